@@ -1,0 +1,1 @@
+"""The newsieve daemon: crawler, store, service layer, web pages and command line."""
