@@ -1,0 +1,53 @@
+"""What goes into a sorter and what comes out."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from classifiers.documents import Documents
+
+Encode = Callable[[Sequence[str]], np.ndarray]
+
+
+@dataclass(frozen=True)
+class Category:
+    """One of the reader's categories. "Sport/Tennis" is a child of "Sport"."""
+
+    name: str
+    about: str = ""
+
+
+@dataclass(frozen=True)
+class Example:
+    """What the reader said of one article. A category in neither `yes` nor `no` is unknown."""
+
+    key: str
+    yes: frozenset[str]
+    no: frozenset[str]
+    document: Documents
+
+
+@dataclass(frozen=True)
+class Decisions:
+    """A row for each document and a column for each category: scores from 0 to 1, and where it is filed."""
+
+    scores: np.ndarray
+    filed: np.ndarray
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """Why one document is, or is not, in one category.
+
+    `examples` holds the key, the similarity and whether it is in the category, for the reader's most similar
+    examples. `members` holds each member's plain name, its score and its share of the say.
+    """
+
+    category: str
+    score: float
+    threshold: float
+    filed: bool
+    words: list[str]
+    examples: list[tuple[str, float, bool]]
+    members: list[tuple[str, float, float]]
