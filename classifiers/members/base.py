@@ -1,0 +1,102 @@
+"""The one interface of every member and combiner."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.exceptions import NotFittedError
+from sklearn.utils import Tags
+from sklearn.utils.validation import validate_data
+
+from classifiers.errors import ClassifierError
+from classifiers.members.targets import Matrix, classes_of, folds, membership, one_hot, row_weights
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A scikit-learn classifier that also takes several labels a row, and gives honest scores for its training rows.
+
+    A sparse `X` holds term counts, which each algorithm weights in its own way. A dense `X` holds vectors, used as
+    they are. `y` is one label a row, or a 0/1 matrix with a column for each class: a row is then an example of each
+    class that it marks. A class with no example has probability zero.
+
+    A subclass writes `_fit` and `_proba`.
+    """
+
+    FOLDS = 3
+    classes_: np.ndarray
+    n_features_in_: int
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Forget everything, and learn these rows."""
+        X = self._checked(X, reset=True)
+        self.classes_, self.multilabel_ = classes_of(y)
+        marks, weights = self._targets(X, y, sample_weight)
+        if not marks[weights > 0].any():
+            raise ClassifierError("There is nothing to learn from: every row has no label or zero weight.")
+        self._fit(X, marks, weights)
+        return self
+
+    def predict_proba(self, X: Any) -> np.ndarray:
+        """A column for each of `classes_`. Rows add up to one."""
+        return self._proba(self._checked(X))
+
+    def judge(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
+        """The probabilities, and a boolean matrix of the classes that each row is assigned to."""
+        return self._judge(self._checked(X))
+
+    def predict(self, X: Any) -> np.ndarray:
+        """A label for each row, or a 0/1 matrix if that is what `fit` was given."""
+        proba, assigned = self.judge(X)
+        return assigned.astype(int) if self.multilabel_ else self.classes_[proba.argmax(axis=1)]
+
+    def held_out_proba(self, X: Any, y: Any, sample_weight: Any = None) -> np.ndarray:
+        """For rows that it has learnt: the probabilities given by a model that has not seen the row."""
+        X = self._checked(X)
+        return self._held_out(X, *self._targets(X, y, sample_weight))
+
+    def _fit(self, X: Matrix, marks: np.ndarray, weights: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _proba(self, X: Matrix) -> np.ndarray:
+        raise NotImplementedError
+
+    def _judge(self, X: Matrix) -> tuple[np.ndarray, np.ndarray]:
+        proba = self._proba(X)
+        return proba, one_hot(proba)
+
+    def _held_out(self, X: Matrix, marks: np.ndarray, weights: np.ndarray) -> np.ndarray:
+        proba = np.full(marks.shape, 1 / marks.shape[1])
+        for train, test in folds(marks, self.FOLDS):
+            if marks[train][weights[train] > 0].any():
+                proba[test] = clone(self).fit(X[train], marks[train], weights[train]).predict_proba(X[test])
+        return proba
+
+    def _targets(self, X: Matrix, y: Any, sample_weight: Any) -> tuple[np.ndarray, np.ndarray]:
+        marks = membership(y, self.classes_)
+        if len(marks) != X.shape[0]:
+            raise ClassifierError(f"X has {X.shape[0]} rows, but y has {len(marks)}.")
+        return marks, row_weights(sample_weight, len(marks))
+
+    def _checked(self, X: Any, reset: bool = False) -> Matrix:
+        if not reset and not hasattr(self, "classes_"):
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
+        if not reset and _is_ready(X, self.n_features_in_):  # scikit-learn's checks cost more than a small batch does
+            return X
+        X = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=[np.float64, np.float32])
+        if sparse.issparse(X) and not (X.has_canonical_format and X.data.all()):
+            X = X.copy()
+            X.sum_duplicates()
+            X.eliminate_zeros()
+        return X
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
+
+
+def _is_ready(X: Any, width: int) -> bool:
+    if not (sparse.issparse(X) and X.format == "csr" and X.shape[1:] == (width,) and X.dtype.kind == "f"):
+        return False
+    return bool(X.has_canonical_format and X.data.all() and np.isfinite(X.data).all())
