@@ -7,29 +7,43 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 
 from classifiers.features.model_files import TOKENIZER, EncoderUnavailable, ModelFiles, find_model
+from classifiers.features.network import Network
 from classifiers.features.packing import unit
 
-__all__ = ["Encoder", "EncoderUnavailable"]
+__all__ = ["MAX_TOKENS", "Encoder", "EncoderUnavailable"]
 
 MAX_TOKENS = 128
+"""How much of a text is read. Time grows in step with it."""
+
+_MAX_THREADS = 8
+_CHARACTERS_PER_TOKEN = 16  # far above any real text's average, so cutting by it first changes nothing
 
 
 class Encoder:
-    """Turns texts into unit vectors whose cosine measures likeness of meaning."""
+    """Turns texts into unit vectors whose cosine measures likeness of meaning.
+
+    A text's vector never depends on what is encoded with it. Threads may share one encoder.
+    """
 
     def __init__(self, files: ModelFiles, max_tokens: int = MAX_TOKENS) -> None:
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-        import onnxruntime
         from tokenizers import Tokenizer, Truncation
 
-        tokenizer = Tokenizer.from_file(files.folder / TOKENIZER)
-        tokenizer.padding, tokenizer.truncation = None, Truncation(max_tokens)
-        self._tokenizer = tokenizer.compile()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(files.graph, options, providers=["CPUExecutionProvider"])
-        self._inputs = [each.name for each in self._session.get_inputs()]
-        self.dimensions = len(self._vector(""))
+        self._max_characters = max_tokens * _CHARACTERS_PER_TOKEN
+        reading = files.folder / TOKENIZER
+        try:
+            tokenizer = Tokenizer.from_file(reading)
+            tokenizer.padding, tokenizer.truncation = None, Truncation(max_tokens)
+            self._tokenizer = tokenizer.compile()
+            reading = files.graph
+            self._network = Network(files)
+            trials = [self._network.vector(self._tokens(text)) for text in ("", "news " * max_tokens)]
+            (self.dimensions,) = {size for (size,) in map(np.shape, trials)}
+        except Exception as error:  # ONNX Runtime's errors have no common base
+            cause = " ".join(str(error).split())[:300].rstrip(".")
+            raise EncoderUnavailable(
+                f"Cannot use {reading}: {cause}. "
+                "Choose an ONNX export of a sentence encoder or, if the file is damaged, fetch it again."
+            ) from error
 
     @classmethod
     def load(cls, name_or_folder: str, download: bool = True, max_tokens: int = MAX_TOKENS) -> "Encoder":
@@ -37,16 +51,25 @@ class Encoder:
         return cls(find_model(name_or_folder, download), max_tokens)
 
     def encode(self, texts: Sequence[str], progress: Callable[[int, int], None] | None = None) -> np.ndarray:
-        """Return a float32 unit row for each text."""
-        vectors = np.empty((len(texts), self.dimensions), np.float32)
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            for row, vector in enumerate(pool.map(self._vector, texts)):
+        """Return a float32 unit row for each text. `progress` is called with (done, total) distinct texts."""
+        distinct: dict[tuple[int, ...], int] = {}
+        rows = [distinct.setdefault(self._tokens(text), len(distinct)) for text in texts]
+        vectors = np.empty((len(distinct), self.dimensions), np.float32)
+        pool = ThreadPoolExecutor(_threads(), "encoder")
+        try:
+            for row, vector in enumerate(pool.map(self._network.vector, distinct)):
                 vectors[row] = vector
                 if progress:
-                    progress(row + 1, len(texts))
-        return unit(vectors)
+                    progress(row + 1, len(distinct))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        return unit(vectors)[rows]
 
-    def _vector(self, text: str) -> np.ndarray:
-        ids = np.array([self._tokenizer.encode(text[:2000]).ids], np.int64)
-        feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
+    def _tokens(self, text: str) -> tuple[int, ...]:
+        opening = text[: self._max_characters].encode(errors="replace").decode()  # a lone surrogate is refused
+        return tuple(self._tokenizer.encode(opening, encode_special_tokens=True).ids) or (0,)
+
+
+def _threads() -> int:
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    return min(cores, _MAX_THREADS)

@@ -64,12 +64,13 @@ def _in_folder(folder: Path) -> ModelFiles:
 
 
 def _in_cache(name: str) -> ModelFiles | None:
-    from huggingface_hub import try_to_load_from_cache
+    """Follow the cache's documented layout: importing the hub client to do so would double the time to load."""
+    from huggingface_hub.constants import HF_HUB_CACHE
 
-    tokenizer = try_to_load_from_cache(name, TOKENIZER)
+    repository = Path(HF_HUB_CACHE, "--".join(["models", *name.split("/")]))
     try:
-        return _in_folder(Path(tokenizer).parent) if isinstance(tokenizer, str) else None
-    except EncoderUnavailable:
+        return _in_folder(repository / "snapshots" / (repository / "refs/main").read_text().strip())
+    except (OSError, EncoderUnavailable):
         return None
 
 
