@@ -7,10 +7,9 @@ from scipy import sparse
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.exceptions import NotFittedError
 from sklearn.utils import Tags
-from sklearn.utils.validation import validate_data
 
 from classifiers.errors import ClassifierError
-from classifiers.members.targets import Matrix, classes_of, folds, membership, one_hot, row_weights
+from classifiers.members.targets import Matrix, classes_of, folds, membership, one_hot, row_weights, validated
 
 
 class Classifier(ClassifierMixin, BaseEstimator):
@@ -42,13 +41,13 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return self._proba(self._checked(X))
 
     def judge(self, X: Any) -> tuple[np.ndarray, np.ndarray]:
-        """The probabilities, and a boolean matrix of the classes that each row is assigned to."""
+        """A score from 0 to 1 for each class, and a boolean matrix of the classes that each row is assigned to."""
         return self._judge(self._checked(X))
 
     def predict(self, X: Any) -> np.ndarray:
         """A label for each row, or a 0/1 matrix if that is what `fit` was given."""
-        proba, assigned = self.judge(X)
-        return assigned.astype(int) if self.multilabel_ else self.classes_[proba.argmax(axis=1)]
+        scores, assigned = self.judge(X)
+        return assigned.astype(int) if self.multilabel_ else self.classes_[scores.argmax(axis=1)]
 
     def held_out_proba(self, X: Any, y: Any, sample_weight: Any = None) -> np.ndarray:
         """For rows that it has learnt: the probabilities given by a model that has not seen the row."""
@@ -66,11 +65,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return proba, one_hot(proba)
 
     def _held_out(self, X: Matrix, marks: np.ndarray, weights: np.ndarray) -> np.ndarray:
-        proba = np.full(marks.shape, 1 / marks.shape[1])
-        for train, test in folds(marks, self.FOLDS):
-            if marks[train][weights[train] > 0].any():
-                proba[test] = clone(self).fit(X[train], marks[train], weights[train]).predict_proba(X[test])
-        return proba
+        return out_of_fold(self, X, marks, weights, self.FOLDS)
 
     def _targets(self, X: Matrix, y: Any, sample_weight: Any) -> tuple[np.ndarray, np.ndarray]:
         marks = membership(y, self.classes_)
@@ -83,17 +78,21 @@ class Classifier(ClassifierMixin, BaseEstimator):
             raise NotFittedError(f"This {type(self).__name__} is not fitted yet. Call fit first.")
         if not reset and _is_ready(X, self.n_features_in_):  # scikit-learn's checks cost more than a small batch does
             return X
-        X = validate_data(self, X, reset=reset, accept_sparse="csr", dtype=[np.float64, np.float32])
-        if sparse.issparse(X) and not (X.has_canonical_format and X.data.all()):
-            X = X.copy()
-            X.sum_duplicates()
-            X.eliminate_zeros()
-        return X
+        return validated(self, X, reset)
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.sparse = True
         return tags
+
+
+def out_of_fold(model: Classifier, X: Matrix, marks: np.ndarray, weights: np.ndarray, count: int) -> np.ndarray:
+    """Each row's probabilities from a copy of `model` that learnt the other folds."""
+    proba = np.full(marks.shape, 1 / marks.shape[1])
+    for train, test in folds(marks, count):
+        if marks[train][weights[train] > 0].any():
+            proba[test] = clone(model).fit(X[train], marks[train], weights[train]).predict_proba(X[test])
+    return proba
 
 
 def _is_ready(X: Any, width: int) -> bool:

@@ -25,6 +25,8 @@ class Incremental(Classifier):
     A subclass writes `_proba` and `_left_out`.
     """
 
+    _supervised = _multiclass = True  # what river asks of a classifier
+
     def partial_fit(self, X: Any, y: Any, classes: Any = None, sample_weight: Any = None) -> Self:
         """Learn more rows. New labels become classes; `classes` names some ahead of their first example."""
         first = not hasattr(self, "classes_")

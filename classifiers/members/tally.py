@@ -1,9 +1,9 @@
 """Running sums of terms by class, which examples can be added to and taken from."""
 
 import numpy as np
-from scipy import sparse
 
 from classifiers.errors import ClassifierError
+from classifiers.features.columns import locate, occurring
 from classifiers.members.targets import Matrix
 
 RESIDUE = 1e-7  # what rounding may leave of a sum whose parts were all taken away again
@@ -31,9 +31,9 @@ class Tally:
 
     def add(self, X: Matrix, marks: np.ndarray, weights: np.ndarray) -> None:
         """Add rows, or with negative weights take them away. A refusal changes nothing."""
-        terms, local = _occurring(X)
+        terms, local = occurring(X)
         worth = marks * weights[:, None]
-        at, known = self._find(terms)
+        at, known = locate(terms, self.terms)
         cells = local.T @ worth
         holders = np.bincount(local.indices, np.repeat(weights, np.diff(X.indptr)), len(terms)).astype(float)
         lengths, sizes = self.lengths + cells.sum(axis=0), self.sizes + worth.sum(axis=0)
@@ -63,27 +63,8 @@ class Tally:
 
     def look_up(self, X: Matrix) -> tuple[Matrix, np.ndarray, np.ndarray]:
         """`X` over just the terms that occur in it, with their cells and holders: zero for a term never learnt."""
-        terms, local = _occurring(X)
-        at, known = self._find(terms)
+        terms, local = occurring(X)
+        at, known = locate(terms, self.terms)
         cells, holders = np.zeros((len(terms), len(self.sizes))), np.zeros(len(terms))
         cells[known], holders[known] = self.cells[at[known]], self.holders[at[known]]
         return local, cells, holders
-
-    def _find(self, terms: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        at = np.searchsorted(self.terms, terms)
-        known = at < len(self.terms)
-        known[known] = self.terms[at[known]] == terms[known]
-        return at, known
-
-
-def _occurring(X: Matrix) -> tuple[np.ndarray, Matrix]:
-    """The columns that are not empty, and `X` without the others."""
-    if X.nnz * 50 < X.shape[1]:
-        terms, columns = np.unique(X.indices, return_inverse=True)
-    else:  # marking every column is quicker than sorting this many entries
-        numbers = np.zeros(X.shape[1], np.int32)
-        numbers[X.indices] = 1
-        terms = np.flatnonzero(numbers)
-        numbers[terms] = np.arange(len(terms))
-        columns = numbers[X.indices]
-    return terms, sparse.csr_array((X.data, columns, X.indptr), shape=(X.shape[0], len(terms)))

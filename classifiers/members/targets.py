@@ -6,11 +6,21 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from sklearn.utils.multiclass import check_classification_targets
-from sklearn.utils.validation import column_or_1d
+from sklearn.utils.validation import column_or_1d, validate_data
 
 from classifiers.errors import ClassifierError
 
 Matrix = Any  # a SciPy CSR matrix of term counts, or a NumPy array of vectors
+
+
+def validated(estimator: Any, X: Any, reset: bool) -> Matrix:
+    """`X` as floats, checked by scikit-learn. A sparse one has at most one entry a cell, and none that is zero."""
+    X = validate_data(estimator, X, reset=reset, accept_sparse="csr", dtype=[np.float64, np.float32])
+    if sparse.issparse(X) and not (X.has_canonical_format and X.data.all()):
+        X = X.copy()
+        X.sum_duplicates()
+        X.eliminate_zeros()
+    return X
 
 
 def classes_of(y: Any) -> tuple[np.ndarray, bool]:
@@ -34,6 +44,12 @@ def membership(y: Any, classes: np.ndarray) -> np.ndarray:
     if not (known := marks.any(axis=1)).all():
         raise ClassifierError(f"The label {y[~known].tolist()[0]!r} is not one of the classes {classes.tolist()}.")
     return marks
+
+
+def examples(marks: np.ndarray, weights: np.ndarray | float = 1.0) -> tuple[np.ndarray, np.ndarray]:
+    """The row and class of every mark that has weight, for algorithms that take one label a row."""
+    rows, classes = np.nonzero(marks & (np.reshape(weights, (-1, 1)) > 0))
+    return rows, classes
 
 
 def row_weights(sample_weight: Any, count: int) -> np.ndarray:
