@@ -1,6 +1,7 @@
 """Sentence vectors from a transformer in ONNX form."""
 
 import os
+import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -12,11 +13,16 @@ from classifiers.features.packing import unit
 
 __all__ = ["MAX_TOKENS", "Encoder", "EncoderUnavailable"]
 
-MAX_TOKENS = 128
+MAX_TOKENS = 64
 """How much of a text is read. Time grows in step with it."""
 
 _MAX_THREADS = 8
-_CHARACTERS_PER_TOKEN = 16  # far above any real text's average, so cutting by it first changes nothing
+_CHARACTERS_PER_TOKEN = 16  # over twice what prose needs, even once condensed
+_FUNCTION_WORDS = (
+    "a|an|and|are|as|at|be|been|but|by|for|from|had|has|have|he|her|his|i|in|is|it|its|of|on|or|said|she|that|the"
+    "|their|they|this|to|was|we|were|which|will|with|would|you"
+)
+_FILLER = re.compile(rf"['’]s\b|\b(?:{_FUNCTION_WORDS})\b|[!-#&-/:-@\[-`{{-~‘’“”–—…]", re.IGNORECASE)
 
 
 class Encoder:
@@ -28,7 +34,7 @@ class Encoder:
     def __init__(self, files: ModelFiles, max_tokens: int = MAX_TOKENS) -> None:
         from tokenizers import Tokenizer, Truncation
 
-        self._max_characters = max_tokens * _CHARACTERS_PER_TOKEN
+        self._max_tokens = max_tokens
         reading = files.folder / TOKENIZER
         try:
             tokenizer = Tokenizer.from_file(reading)
@@ -66,8 +72,13 @@ class Encoder:
         return unit(vectors)[rows]
 
     def _tokens(self, text: str) -> tuple[int, ...]:
-        opening = text[: self._max_characters].encode(errors="replace").decode()  # a lone surrogate is refused
-        return tuple(self._tokenizer.encode(opening, encode_special_tokens=True).ids) or (0,)
+        """A text that fills the limit gives up its function words and punctuation, so that more of it is read."""
+        opening = text[: self._max_tokens * _CHARACTERS_PER_TOKEN]
+        opening = opening.encode(errors="replace").decode()  # the tokenizer refuses a lone surrogate
+        tokens = self._tokenizer.encode(opening, encode_special_tokens=True)
+        if len(tokens) >= self._max_tokens:
+            tokens = self._tokenizer.encode(" ".join(_FILLER.sub(" ", opening).split()), encode_special_tokens=True)
+        return tuple(tokens.ids) or (0,)
 
 
 def _threads() -> int:
