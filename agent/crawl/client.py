@@ -1,0 +1,61 @@
+"""What the stages share: the HTTP client, the robots rules and the threads for CPU work."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+from agent.crawl import limits
+from agent.crawl.addresses import Networks
+from agent.crawl.feed import Feed
+from agent.crawl.fetch import ACCEPT_FEED, ACCEPT_PAGE, Fetcher, Response
+from agent.crawl.gate import HostGate
+from agent.crawl.robots import Robots
+from agent.crawl.source import Source
+
+Result = TypeVar("Result")
+
+THREADS = 2  # one can take a huge document while small ones pass; more would only share the GIL and add memory
+
+
+class Client:
+    """Fetches and reads documents."""
+
+    def __init__(self, allowed: Networks, gate: HostGate) -> None:
+        self._fetcher = Fetcher(allowed, gate)
+        self._threads = ThreadPoolExecutor(THREADS, "crawl")
+        self.robots = Robots(self._fetcher)
+
+    async def close(self) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
+        await self._fetcher.close()
+
+    async def compute(self, work: Callable[..., Result], *arguments: Any) -> Result:
+        """Do CPU work off the event loop."""
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *arguments)
+
+    async def get(self, source: Source, headers: Mapping[str, str] | None = None) -> Response:
+        """Fetch the source's own document."""
+        if source.kind == "page":
+            return await self.get_page(source.url, source, headers)
+        return await self._fetcher.get(source.url, source, {"Accept": ACCEPT_FEED, **(headers or {})}, limits.MAX_BYTES)
+
+    async def get_page(self, address: str, source: Source, headers: Mapping[str, str] | None = None) -> Response:
+        """Fetch a web page for a source, if robots.txt allows."""
+        headers = {"Accept": ACCEPT_PAGE, **(headers or {})}
+        return await self._fetcher.get(address, source, headers, limits.MAX_PAGE_BYTES, self.robots.vet)
+
+    async def read(self, source: Source, response: Response) -> Feed:
+        """Parse what `get` returned."""
+        return await self.compute(_read, source, response)
+
+
+def _read(source: Source, response: Response) -> Feed:
+    """The parsers are imported here, so that a run in which nothing has changed never loads them."""
+    if source.kind == "page":
+        from agent.crawl.pages import read_page
+
+        return read_page(response.body.read(), response.url, response.content_type, source.selector)
+    from agent.crawl.parse import parse_feed
+
+    return parse_feed(response.body.read(), response.url, response.content_type)

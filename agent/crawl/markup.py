@@ -1,0 +1,72 @@
+"""Bytes into text, and text into an HTML tree, within the limits."""
+
+import logging
+import re
+
+from bs4.dammit import UnicodeDammit
+from lxml import etree
+
+from agent.crawl import limits
+from agent.crawl.limits import Unreadable
+from agent.crawl.links import web_link
+
+Element = etree._Element
+
+# Servers say ISO-8859-1 when nobody has told them anything, so that label does not count.
+_CHARSET = re.compile(r"charset\s*=\s*[\"']?(?!iso-8859-1\b|latin-?1\b)([\w-]+)", re.IGNORECASE)
+_CUT_CHARACTER = bytes(range(128, 256))
+_CROWDED_TAG = re.compile(
+    rf"""<[a-zA-Z][^\s<>/]*+(?:[\s/]*+[^\s<>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+)"""
+    rf"{{{limits.MAX_ATTRIBUTES + 1}}}"
+)
+
+logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
+
+
+def decode(data: bytes, content_type: str = "", is_html: bool = False) -> str:
+    """The text of a document, in the first encoding that fits: byte order mark, UTF-8, server's, its own, a guess."""
+    labels = ["utf-8"] * (not data.isascii()) + _CHARSET.findall(content_type)
+    return UnicodeDammit(data.rstrip(_CUT_CHARACTER), user_encodings=labels, is_html=is_html).unicode_markup or ""
+
+
+def check_size(text: str) -> None:
+    """Refuse markup whose tree would take too much memory or time."""
+    if text.count("<") > limits.MAX_TAGS:
+        raise Unreadable(f"The document has more than the limit of {limits.MAX_TAGS:,} tags.")
+
+
+def check_depth(parser: etree.XMLParser | etree.HTMLParser) -> None:
+    """Refuse a document that libxml2 gave up on at one of its own limits, rather than lose the rest unsaid."""
+    for error in parser.error_log:
+        if error.type == etree.ErrorTypes.ERR_RESOURCE_LIMIT:
+            raise Unreadable(
+                f"The document passes the limit of {limits.MAX_DEPTH} levels of nesting, or of 10 MB in one text."
+            )
+
+
+def html_tree(text: str) -> Element:
+    """Parse HTML of any quality."""
+    check_size(text)
+    if _CROWDED_TAG.search(text):
+        raise Unreadable(f"A tag has more than the limit of {limits.MAX_ATTRIBUTES} attributes.")
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    root = etree.fromstring(text.encode(errors="replace"), parser)
+    check_depth(parser)
+    return etree.Element("html") if root is None else root
+
+
+def page_tree(data: bytes, content_type: str = "") -> Element:
+    """Parse a web page."""
+    if len(data) > limits.MAX_PAGE_BYTES:
+        raise Unreadable(f"The page is larger than the size limit of {limits.MAX_PAGE_BYTES // limits.MEBIBYTE} MiB.")
+    return html_tree(decode(data, content_type, is_html=True))
+
+
+def text_of(element: Element) -> str:
+    """All the text inside an element, on one line."""
+    return " ".join("".join(element.itertext()).split())
+
+
+def base_of(root: Element, address: str) -> str:
+    """The address against which a page's links are resolved."""
+    return next((web_link(base.get("href", ""), address) for base in root.iter("base")), "") or address
