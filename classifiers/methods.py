@@ -6,9 +6,10 @@
 ['sport']
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
+from sklearn.base import clone
 from sklearn.pipeline import Pipeline
 
 from classifiers.catalogue import COMBINERS, MEMBERS, check, members_of, require_known
@@ -84,18 +85,22 @@ def build(
     return Pipeline([("counts", TermCounts()), ("repeated", RepeatedTerms()), ("classifier", last)])
 
 
-def train_and_judge(
-    model: Classifier, train: Matrix, marks: np.ndarray, test: Matrix, names: Sequence[str], hierarchical: bool = False
-) -> tuple[np.ndarray, np.ndarray]:
-    """Fit `model` on term counts; give the scores of the `test` rows, and where they are filed.
+def trained(
+    model: Classifier, counts: Matrix, marks: np.ndarray, names: Sequence[str], hierarchical: bool = False
+) -> Callable[[Matrix], tuple[np.ndarray, np.ndarray]]:
+    """Fit `model` on term counts. The function returned gives other rows' scores, and where they are filed.
 
     The published methods always pick a class, so rows that have no label become one more class, which is not reported.
     """
-    marks = np.column_stack([marks, ~marks.any(axis=1)])
-    repeated = RepeatedTerms().fit(train)
-    model = Hierarchy(model, [*names, ""]) if hierarchical else model
-    scores, filed = model.fit(repeated.transform(train), marks).judge(repeated.transform(test))
-    return scores[:, :-1], with_parents(filed[:, :-1], names)
+    repeated = RepeatedTerms().fit(counts)
+    fitted = Hierarchy(model, [*names, ""]) if hierarchical else clone(model)
+    fitted.fit(repeated.transform(counts), np.column_stack([marks, ~marks.any(axis=1)]))
+
+    def judge(rows: Matrix) -> tuple[np.ndarray, np.ndarray]:
+        scores, filed = fitted.judge(repeated.transform(rows))
+        return scores[:, :-1], with_parents(filed[:, :-1], names)
+
+    return judge
 
 
 def classify_with(
@@ -113,4 +118,4 @@ def classify_with(
     if not texts:
         return np.zeros((0, len(names))), np.zeros((0, len(names)), bool)
     counter = TermCounts()
-    return train_and_judge(model, counter.fit_transform(example_texts), marks, counter.transform(texts), names)
+    return trained(model, counter.fit_transform(example_texts), marks, names)(counter.transform(texts))

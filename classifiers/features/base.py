@@ -12,7 +12,7 @@ from classifiers.members.targets import Matrix, classes_of, membership, validate
 
 
 class Transformer(TransformerMixin, BaseEstimator):
-    """A scikit-learn transformer that reads `X` and `y` as the members do. A subclass writes `_fit` and `_transform`."""
+    """A transformer that reads `X` and `y` as the members do. A subclass writes `_fit` and `_transform`."""
 
     SUPERVISED = False
 

@@ -6,7 +6,7 @@ from sklearn.feature_extraction.text import TfidfTransformer
 
 from classifiers.features.base import Transformer
 from classifiers.features.columns import occurring, restricted
-from classifiers.members.targets import Matrix
+from classifiers.members.targets import Matrix, dense
 
 
 class TermWeights(Transformer):
@@ -20,5 +20,5 @@ class TermWeights(Transformer):
 
     def _transform(self, X: Matrix) -> Matrix:
         if self.weigher_ is None:
-            return X.toarray() if sparse.issparse(X) else X
+            return dense(X)
         return self.weigher_.transform(restricted(sparse.csr_array(X), self.terms_), copy=False)

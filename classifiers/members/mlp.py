@@ -7,11 +7,10 @@ import numpy as np
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPRegressor
-from sklearn.preprocessing import FunctionTransformer
 
 from classifiers.features.principal import PrincipalComponents
 from classifiers.members.base import Classifier
-from classifiers.members.targets import Matrix, shares
+from classifiers.members.targets import Matrix, dense, shares
 
 _BATCH = 32
 
@@ -44,20 +43,16 @@ class Perceptron(Classifier):
         epochs: int = 20,
         steps: int = 300,
         random_state: int = 0,
-        lr=0.003,
-        alpha=1e-4,
     ) -> None:
         self.layers = layers
         self.epochs = epochs
         self.steps = steps
         self.random_state = random_state
-        self.lr = lr
-        self.alpha = alpha
 
     def _fit(self, X: Matrix, marks: np.ndarray, weights: np.ndarray) -> None:
         X, marks, weights = X[weights > 0], marks[weights > 0], weights[weights > 0]
-        self.input_ = PrincipalComponents() if sparse.issparse(X) else FunctionTransformer(_dense)
-        points = self.input_.fit_transform(X)
+        self.principal_ = PrincipalComponents().fit(X) if sparse.issparse(X) else None
+        points = self._points(X)
         self.sizes_, self.centre_ = weights @ marks, points.mean(axis=0)
         # Constant factors give inputs and targets a size that suits one learning rate, whatever the data.
         self.scale_ = float(np.sqrt(points.var(axis=0).mean())) or 1.0
@@ -71,8 +66,7 @@ class Perceptron(Classifier):
             hidden_layer_sizes=self.layers,
             activation="logistic",
             batch_size=min(_BATCH, len(points)),
-            learning_rate_init=self.lr,
-            alpha=self.alpha,
+            alpha=0.01,
             max_iter=epochs,
             n_iter_no_change=epochs,
             warm_start=True,
@@ -83,15 +77,13 @@ class Perceptron(Classifier):
         network.coefs_[0][:, : start.shape[1]] = start
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
             network.fit(points, targets, sample_weight=weights)
-        self.coefs_, self.intercepts_ = network.coefs_, network.intercepts_
         self.network_ = network
 
     def _proba(self, X: Matrix) -> np.ndarray:
-        points = (self.input_.transform(X) - self.centre_) / self.scale_
+        points = (self._points(X) - self.centre_) / self.scale_
         outputs = self.network_.predict(points).reshape(len(points), -1).astype(float)
         estimates = outputs * np.sqrt(self.sizes_) / self.gain_
         return shares(np.logaddexp(0, 20 * estimates) * (self.sizes_ > 0))  # a soft floor at zero keeps the order
 
-
-def _dense(X: Matrix) -> np.ndarray:
-    return X.toarray() if sparse.issparse(X) else X
+    def _points(self, X: Matrix) -> np.ndarray:
+        return self.principal_.transform(X) if self.principal_ else dense(X)

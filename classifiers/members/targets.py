@@ -23,6 +23,11 @@ def validated(estimator: Any, X: Any, reset: bool) -> Matrix:
     return X
 
 
+def dense(X: Matrix) -> np.ndarray:
+    """`X` as an array, for a model that was fitted on vectors."""
+    return X.toarray() if sparse.issparse(X) else X
+
+
 def classes_of(y: Any) -> tuple[np.ndarray, bool]:
     """The classes in `y`, and whether it is a 0/1 matrix, whose classes are its column numbers."""
     y = _array(y)
