@@ -1,0 +1,1 @@
+"""Joins the store to the classifiers: encode, route, learn and retrain."""

@@ -1,0 +1,55 @@
+-- What the models write: vectors, stories, filings, and their own fitted state.
+
+-- Blobs: each article's vector, then its sign bits.
+function api.save_vectors(a)
+  for i, article in ipairs(a.articles) do
+    if call('HEXISTS', key.article(article), 'seen') == 1 then
+      local signs = blob(2 * i - 1)
+      call('HSET', key.article(article), 'vector', blob(2 * i - 2))
+      call('SETRANGE', key.signs(segment_of(article)), (article % SEGMENT_SIZE) * #signs, signs)
+    end
+  end
+end
+
+-- Record stories, and hand the articles to their readers for sorting. Returns the last serial number.
+function api.prepared(a)
+  for i, article in ipairs(a.articles) do
+    if call('ZREM', key.fresh(), article) == 1 and call('HEXISTS', key.article(article), 'seen') == 1 then
+      if call('HSETNX', key.article(article), 'story', a.stories[i]) == 1 then
+        call('ZADD', key.grouped(), call('HINCRBY', key.meta(), 'grouped', 1), article)
+      end
+      for _, user in ipairs(subscribers(article)) do
+        if is_held(user, article) then queue(user, article) end
+      end
+    end
+  end
+  call('ZREMRANGEBYRANK', key.grouped(), 0, -a.remembered - 1)
+  if call('EXISTS', key.fresh()) == 1 then request('prepare', 0) end
+  return tonumber(call('HGET', key.meta(), 'grouped')) or 0
+end
+
+-- An article that the user has taught since `revision` is left for the next round.
+function api.file(a)
+  if call('EXISTS', key.user(a.user)) == 0 then return end
+  local pending = key.pending(a.user)
+  for i, article in ipairs(a.articles) do
+    local wanted = call('ZSCORE', pending, article)
+    if not wanted or tonumber(wanted) <= a.revision then
+      shelve(a.user, article, a.shelves[i])
+      if wanted then call('ZREM', pending, article) end
+      if a.scores and is_held(a.user, article) then call('HSET', key.best(a.user), article, a.scores[i]) end
+    end
+  end
+  if not a.scores then call('UNLINK', key.best(a.user)) end
+end
+
+-- Swap in a model. With `replaces`, only if that one is still the current one. Returns its stamp.
+function api.save_model(a)
+  local user = key.user(a.user)
+  if call('EXISTS', user) == 0 then return false end
+  if a.replaces and (tonumber(call('HGET', user, 'model')) or 0) ~= a.replaces then return false end
+  call('HSET', key.model(a.user), 'sorter', blob(0), 'notes', blob(1))
+  for field, value in pairs(a.fields) do call('HSET', user, field, value) end
+  revise(a.user, a.depth)
+  return call('HINCRBY', user, 'model', 1)
+end
