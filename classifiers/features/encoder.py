@@ -1,7 +1,6 @@
 """Sentence vectors from a transformer in ONNX form."""
 
 import os
-import re
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -10,6 +9,7 @@ import numpy as np
 from classifiers.features.model_files import TOKENIZER, EncoderUnavailable, ModelFiles, find_model
 from classifiers.features.network import Network
 from classifiers.features.packing import unit
+from classifiers.features.tokens import Tokens
 
 __all__ = ["MAX_TOKENS", "Encoder", "EncoderUnavailable"]
 
@@ -17,12 +17,7 @@ MAX_TOKENS = 64
 """How much of a text is read. Time grows in step with it."""
 
 _MAX_THREADS = 8
-_CHARACTERS_PER_TOKEN = 16  # over twice what prose needs, even once condensed
-_FUNCTION_WORDS = (
-    "a|an|and|are|as|at|be|been|but|by|for|from|had|has|have|he|her|his|i|in|is|it|its|of|on|or|said|she|that|the"
-    "|their|they|this|to|was|we|were|which|will|with|would|you"
-)
-_FILLER = re.compile(rf"['’]s\b|\b(?:{_FUNCTION_WORDS})\b|[!-#&-/:-@\[-`{{-~‘’“”–—…]", re.IGNORECASE)
+_TEXTS_PER_JOB = 16
 
 
 class Encoder:
@@ -32,18 +27,12 @@ class Encoder:
     """
 
     def __init__(self, files: ModelFiles, max_tokens: int = MAX_TOKENS) -> None:
-        from tokenizers import Tokenizer, Truncation
-
-        self._max_tokens = max_tokens
         reading = files.folder / TOKENIZER
         try:
-            tokenizer = Tokenizer.from_file(reading)
-            tokenizer.padding, tokenizer.truncation = None, Truncation(max_tokens)
-            self._tokenizer = tokenizer.compile()
+            self._tokens = Tokens(reading, max_tokens)
             reading = files.graph
             self._network = Network(files)
-            trials = [self._network.vector(self._tokens(text)) for text in ("", "news " * max_tokens)]
-            (self.dimensions,) = {size for (size,) in map(np.shape, trials)}
+            _, self.dimensions = self._network.vectors(self._tokens(["", "news " * max_tokens])).shape
         except Exception as error:  # ONNX Runtime's errors have no common base
             cause = " ".join(str(error).split())[:300].rstrip(".")
             raise EncoderUnavailable(
@@ -57,30 +46,28 @@ class Encoder:
         return cls(find_model(name_or_folder, download), max_tokens)
 
     def encode(self, texts: Sequence[str], progress: Callable[[int, int], None] | None = None) -> np.ndarray:
-        """Return a float32 unit row for each text. `progress` is called with (done, total) distinct texts."""
-        distinct: dict[tuple[int, ...], int] = {}
-        rows = [distinct.setdefault(self._tokens(text), len(distinct)) for text in texts]
-        vectors = np.empty((len(distinct), self.dimensions), np.float32)
-        pool = ThreadPoolExecutor(_threads(), "encoder")
+        """Return a float32 unit row for each text. `progress` is called with (done, total), counting repeats once."""
+        places: dict[str, int] = {}
+        rows = [places.setdefault(text, len(places)) for text in texts]
+        distinct, threads = list(places), _threads()
+        vectors, done = np.empty((len(distinct), self.dimensions), np.float32), 0
+        size = min(len(distinct) // threads + 1, _TEXTS_PER_JOB)
+        pool = ThreadPoolExecutor(threads, "encoder")
         try:
-            for row, vector in enumerate(pool.map(self._network.vector, distinct)):
-                vectors[row] = vector
+            for block in pool.map(self._encode, (distinct[at : at + size] for at in range(0, len(distinct), size))):
+                vectors[done : done + len(block)] = block
+                done += len(block)
                 if progress:
-                    progress(row + 1, len(distinct))
+                    progress(done, len(distinct))
         finally:
             pool.shutdown(cancel_futures=True)
         return unit(vectors)[rows]
 
-    def _tokens(self, text: str) -> tuple[int, ...]:
-        """A text that fills the limit gives up its function words and punctuation, so that more of it is read."""
-        opening = text[: self._max_tokens * _CHARACTERS_PER_TOKEN]
-        opening = opening.encode(errors="replace").decode()  # the tokenizer refuses a lone surrogate
-        tokens = self._tokenizer.encode(opening, encode_special_tokens=True)
-        if len(tokens) >= self._max_tokens:
-            tokens = self._tokenizer.encode(" ".join(_FILLER.sub(" ", opening).split()), encode_special_tokens=True)
-        return tuple(tokens.ids) or (0,)
+    def _encode(self, texts: Sequence[str]) -> np.ndarray:
+        return self._network.vectors(self._tokens(texts))
 
 
 def _threads() -> int:
+    """Two for each core, so that a core has work while one of them waits for the GIL."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    return min(cores, _MAX_THREADS)
+    return min(2 * cores, _MAX_THREADS)

@@ -13,13 +13,16 @@ _INPUTS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
     "input_ids": lambda ids: ids,
     "attention_mask": np.ones_like,
     "token_type_ids": np.zeros_like,
-    "position_ids": lambda ids: np.arange(ids.size).reshape(ids.shape),
+    "position_ids": lambda ids: np.array([range(ids.size)]),
 }
-_POOLINGS: dict[str, Callable[[np.ndarray], np.ndarray]] = {
-    "mean": lambda states: states.mean(axis=0),
-    "cls": lambda states: states[0],
-    "max": lambda states: states.max(axis=0),
-    "lasttoken": lambda states: states[-1],
+Pooling = Callable[[np.ndarray, np.ndarray], np.ndarray]
+"""Takes the states of several texts' tokens, end to end, and the row at which each text starts."""
+
+_POOLINGS: dict[str, Pooling] = {
+    "mean": np.add.reduceat,  # the sum points the same way
+    "max": np.maximum.reduceat,
+    "cls": lambda states, starts: states[starts],
+    "lasttoken": lambda states, starts: states[np.roll(starts, -1) - 1],
 }
 _OUTPUTS = "sentence_embedding", "last_hidden_state", "token_embeddings"
 
@@ -49,15 +52,20 @@ class Network:
             raise ValueError("it gives class or word scores, not vectors")
         self._pool = _pooling(files.folder / POOLING)
 
-    def vector(self, tokens: Sequence[int]) -> np.ndarray:
-        """Return the pooled vector, not yet of unit length."""
-        ids = np.array([tokens])
+    def vectors(self, texts: Sequence[Sequence[int]]) -> np.ndarray:
+        """Return a vector, not yet of unit length, for each text's tokens."""
+        states = [self._run(np.array([tokens])) for tokens in texts]
+        if states[0].ndim == 1:
+            return np.stack(states)
+        # Pooled together: each NumPy call gives up the GIL, and beside a busy thread waits 5 ms to get it back.
+        return self._pool(np.concatenate(states), np.cumsum([0, *map(len, states[:-1])]))
+
+    def _run(self, ids: np.ndarray) -> np.ndarray:
         feed = {name: _INPUTS[name](ids).astype(kind, copy=False) for name, kind in self._types.items()}
-        states = self._session.run([self._output], feed)[0][0]
-        return states if states.ndim == 1 else self._pool(states)
+        return self._session.run([self._output], feed)[0][0]
 
 
-def _pooling(path: Path) -> Callable[[np.ndarray], np.ndarray]:
+def _pooling(path: Path) -> Pooling:
     """Read sentence-transformers' pooling file, which has one mode by name or a flag for each."""
     config = json.loads(path.read_bytes()) if path.is_file() else {}
     flags = [key.removeprefix("pooling_mode_") for key, on in config.items() if key.startswith("pooling_mode_") and on]
