@@ -48,7 +48,10 @@ def survey(left: Reports, window: Reports, rarity: Rarity) -> tuple[np.ndarray, 
 
 
 def _stretched(cosines: np.ndarray, stretch: np.ndarray) -> np.ndarray:
-    return np.maximum(1 - (1 - cosines) * stretch, 0)
+    scores = cosines - 1
+    scores *= stretch
+    scores += 1
+    return np.maximum(scores, 0, out=scores)
 
 
 def _apart(left: Reports, right: Reports) -> np.ndarray:
@@ -61,6 +64,7 @@ def _apart(left: Reports, right: Reports) -> np.ndarray:
 def _look_serial(left: Reports, right: Reports, titles: np.ndarray) -> np.ndarray:
     """Alike because they were made from one form: other numbers, other words in the same frame, or a stock body."""
     numbered = _differ(left.title_numbers, right.title_numbers)
+    numbered |= (left.sequels[:, None] != right.sequels) & (titles > 0.6)
     framed = (_overlap(left.title_pairs, right.title_pairs) >= 0.5) & _differ(left.title_words, right.title_words)
     stock = _overlap(left.body_phrases, right.body_phrases) > 0.25
     return numbered | framed | (stock & ((titles < 0.5) | _differ(left.body_numbers, right.body_numbers)))

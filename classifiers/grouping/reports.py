@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from itertools import pairwise
+from itertools import chain, pairwise
 from operator import add
 
 import numpy as np
@@ -13,7 +13,8 @@ from classifiers.documents import COLUMNS, Documents, word_columns
 from classifiers.features.terms import words
 
 _OPENING_CHARACTERS = 240
-_NUMBER = re.compile(r"(?:\b[a-z]+)?\d+(?:[.,:/-]\d+)*(?:[a-z]\b)?")  # 12, 2.0.6, e3, 58a
+_NUMBER = re.compile(r"(?:\b[a-z]+)?\d+(?:[.,:/-]\d+)*(?:[a-z]+\d+|[a-z]\b)?")  # 12, 2.0.6, 3.5rc1, e3, 58a
+_SEQUEL = re.compile(r"(?:\d|\bpart \w+)[.)\]]?$")
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Reports:
     vectors: np.ndarray  # zeros where there is none
     sources: np.ndarray  # hashed; NaN where unknown
     times: np.ndarray  # NaN where unknown
+    sequels: np.ndarray  # whether the title ends like an instalment's
     openings: csr_array  # the title's words and the body's first
     title_words: csr_array
     title_pairs: csr_array  # each two neighbouring words
@@ -49,6 +51,7 @@ class Reports:
             vectors=np.zeros((len(documents), 0), np.float32) if documents.vectors is None else documents.vectors,
             sources=np.array([hash(heading.source) if heading.source else None for heading in headings], float),
             times=np.array([heading.published for heading in headings], float),
+            sequels=np.array([bool(_SEQUEL.search(title)) for title, _ in parts], bool),
             openings=_sets(map(add, titles, bodies)),
             title_words=_sets(titles),
             title_pairs=_sets(map(" ".join, pairwise(["", *frame, ""])) for frame in frames),
@@ -85,5 +88,5 @@ def _split(text: str, title: str) -> tuple[str, str]:
 def _sets(rows: Iterable[Iterable[str]]) -> csr_array:
     sets = list(map(set, rows))
     starts = np.cumsum([0, *map(len, sets)], dtype=np.int32)
-    columns = word_columns(feature for features in sets for feature in features)
+    columns = word_columns(chain.from_iterable(sets))
     return csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(sets), COLUMNS))
