@@ -1,0 +1,1 @@
+"""The web server: the reader, the feeds and the APIs."""

@@ -1,0 +1,5 @@
+"""Category feeds."""
+
+from aiohttp import web
+
+routes = web.RouteTableDef()

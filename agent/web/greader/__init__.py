@@ -1,0 +1,5 @@
+"""The Google Reader API."""
+
+from aiohttp import web
+
+routes = web.RouteTableDef()

@@ -1,0 +1,5 @@
+"""The web reader."""
+
+from aiohttp import web
+
+routes = web.RouteTableDef()
