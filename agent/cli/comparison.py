@@ -60,6 +60,8 @@ class Comparison:
 
     def run(self, choices: Sequence[Choice]) -> None:
         """Test each choice, and print the results."""
+        if any(choice.hierarchical for choice in choices) and not any("/" in name for name in self.corpus.names):
+            raise InvalidInput("--hierarchical needs nested labels, such as Sport/Tennis, and these have no slash.")
         for note in self.notes:
             self.call.note(note)
         for choice in choices:

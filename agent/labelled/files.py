@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import sys
+import unicodedata
 import zlib
 from collections.abc import Iterator
 from dataclasses import replace
@@ -29,13 +30,19 @@ def read_documents(path: Path, labelled: bool) -> list[Record]:
     for each in _folder_records(path, labelled) if path.is_dir() else _file_records(path, labelled):
         if len(records) == MAX_ROWS:
             raise InvalidInput(f"{path} has more than {MAX_ROWS:,} rows. Split it, or use a sample.")
-        labels = tuple(dict.fromkeys(spellings.setdefault(label.casefold(), label) for label in each.labels))
+        labels = tuple(dict.fromkeys(spellings.setdefault(_key(label), label) for label in each.labels))
         records.append(each if labels == each.labels else replace(each, labels=labels))
     return records
 
 
+def _key(label: str) -> str:
+    return unicodedata.normalize("NFKC", label).casefold()
+
+
 def _file_records(path: Path, labelled: bool) -> Iterator[Record]:
     text = _read_text(path, MAX_BYTES)
+    if text.startswith("```"):  # pasted from Markdown
+        text = text[text.find("\n") :].rstrip().removesuffix("```")
     if re.match(r"\s*(\{|\[\s*[{\]]|$)", text):
         return _json_records(text, str(path), labelled)
     return sheet_records(text, str(path), labelled)

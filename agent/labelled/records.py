@@ -49,7 +49,8 @@ def record(values: Mapping[str, Any], number: int, where: str) -> Record:
     """The record for the fields of the file's `number`th row."""
     key, labels = values.get("id"), values.get("labels")
     labels = labels if isinstance(labels, list) else [labels]
-    names = (" ".join(_text(label, "label", where).split()) for label in labels)
+    paths = (_text(label, "label", where).split("/") for label in labels)
+    names = ("/".join(" ".join(part.split()) for part in path) for path in paths)
     return Record(
         id=key if type(key) is int and abs(key) < 2**63 else _text(key, "id", where) or str(number),
         title=_text(values.get("title"), "title", where),

@@ -34,7 +34,7 @@ def sheet_records(text: str, name: str, labelled: bool) -> Iterator[Record]:
         if cells == header or not "".join(cells).strip():
             continue
         where, number = f"{name}, line {line}", number + 1
-        if "".join(cells[len(header) :]).strip():
+        if "".join(cells[width:]).strip():
             raise InvalidInput(
                 f"{where} has {len(cells)} cells, but the header has {width}. "
                 f"Put double quotes around any cell that holds {separator!r}."

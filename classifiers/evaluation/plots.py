@@ -18,13 +18,15 @@ MOST_CLASSES = 21
 _MARKERS = "osD^vP*"
 
 
-def curves_plot(curves: Mapping[str, Curve], across: str, logarithmic: bool = False) -> str:
-    """A line for each method."""
+def curves_plot(curves: Mapping[str, Curve], order: Sequence[str], across: str, logarithmic: bool = False) -> str:
+    """A line for each method. Its place in `order` decides its look, so that plots agree."""
     with _plain_text():
         figure = Figure(figsize=(9, 4.4), layout="constrained")
         axes = figure.subplots()
-        for number, (name, curve) in enumerate(curves.items()):
-            axes.plot(list(curve), list(curve.values()), marker=_MARKERS[number % len(_MARKERS)], ms=5, label=name)
+        for name, curve in curves.items():
+            number = order.index(name)
+            look = f"C{number % 10}{_MARKERS[number % len(_MARKERS)]}-"
+            axes.plot(list(curve), list(curve.values()), look, ms=5, label=name)
         if logarithmic:
             ticks = sorted({size for curve in curves.values() for size in curve})
             axes.set_xscale("log")

@@ -19,13 +19,14 @@ def render_report(
 ) -> str:
     """The page. `names` are the classes, and `notes` say what was tested."""
     templates = Environment(loader=PackageLoader("classifiers.evaluation", "."), autoescape=True, trim_blocks=True)
+    order = list({**learning, **features})
     return templates.get_template("report.html").render(
         results=results,
         headings=HEADINGS,
         notes=notes,
         confusions={result.name: confusion_plot(result.metrics.confusion, names) for result in results},
         learning=learning,
-        learning_plot=curves_plot(learning, "examples learnt", logarithmic=True),
+        learning_plot=curves_plot(learning, order, "examples learnt", logarithmic=True),
         features=features,
-        features_plot=curves_plot(features, "number of features"),
+        features_plot=curves_plot(features, order, "number of features"),
     )

@@ -82,7 +82,12 @@ class Classifier(ClassifierMixin, BaseEstimator):
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
+        values = self.get_params(deep=False).values()
+        parts = [part for value in values for part in (value if isinstance(value, list | tuple) else [value])]
+        inner = [part.__sklearn_tags__() for part in parts if isinstance(part, Classifier)]
         tags.input_tags.sparse = True
+        tags.input_tags.positive_only = any(each.input_tags.positive_only for each in inner)
+        tags.classifier_tags.poor_score = any(each.classifier_tags.poor_score for each in inner)
         return tags
 
 
