@@ -90,7 +90,7 @@ def _download(name: str) -> ModelFiles:
     except RepositoryNotFoundError:
         raise EncoderUnavailable(f"There is no folder {name}, and the hub has no such model open to you.") from None
     except Exception as error:  # the hub client lets its HTTP library's errors through, with no common base
-        cause = str(error).strip().partition("\n")[0].rstrip(".") or type(error).__name__
+        cause = str(error).strip().partition("\n")[0].rstrip(".").removesuffix(": None") or type(error).__name__
         raise EncoderUnavailable(
             f"Cannot download the encoder {name}: {cause}. "
             "Run `newsieve setup` when the hub can be reached, or set `encoder` to a folder that holds the model."

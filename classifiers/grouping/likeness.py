@@ -64,7 +64,7 @@ def _apart(left: Reports, right: Reports) -> np.ndarray:
 def _look_serial(left: Reports, right: Reports, titles: np.ndarray) -> np.ndarray:
     """Alike because they were made from one form: other numbers, other words in the same frame, or a stock body."""
     numbered = _differ(left.title_numbers, right.title_numbers)
-    numbered |= (left.sequels[:, None] != right.sequels) & (titles > 0.6)
+    numbered |= (left.sequels[:, None] != right.sequels) & (_overlap(left.title_words, right.title_words) > 0.8)
     framed = (_overlap(left.title_pairs, right.title_pairs) >= 0.5) & _differ(left.title_words, right.title_words)
     stock = _overlap(left.body_phrases, right.body_phrases) > 0.25
     return numbered | framed | (stock & ((titles < 0.5) | _differ(left.body_numbers, right.body_numbers)))
