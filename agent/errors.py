@@ -25,5 +25,9 @@ class TooManyAttempts(NewsieveError):
     """Sign-in is paused after repeated failures."""
 
 
+class SortingFailed(NewsieveError):
+    """Articles are stored, but could not be sorted."""
+
+
 class StoreError(NewsieveError):
     """Redis cannot be started, reached, read or written."""

@@ -4,9 +4,10 @@ import asyncio
 import inspect
 import re
 import sys
+import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cached_property, wraps
+from functools import cached_property, partial, wraps
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -25,6 +26,7 @@ User = Annotated[str | None, typer.Option("--user", help="Whose feeds and catego
 Config = Annotated[Path | None, typer.Option("--config", help="A TOML settings file.", rich_help_panel=_PANEL)]
 DataDir = Annotated[Path | None, typer.Option("--data-dir", help="Where the store is kept.", rich_help_panel=_PANEL)]
 
+_UNITS = (("y", 365 * 86400), ("d", 86400), ("h", 3600), ("m", 60), ("s", 1))
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
@@ -67,7 +69,10 @@ class Call:
             table.add_column(Text(printable(head).replace("_", " ")), overflow="fold", no_wrap=head == "id")
         for line in lines:
             table.add_row(*(Text(_cell(value)) for value in line))
-        Console(width=None if sys.stdout.isatty() else 1000).print(table)
+        console = Console(width=None if sys.stdout.isatty() else 1000)
+        with console.capture() as captured:
+            console.print(table)
+        print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
     def done(self, message: str, row: Row) -> None:
         """Report one result: the row as JSON, or the message."""
@@ -83,15 +88,42 @@ class Call:
     @contextmanager
     def progress(self, label: str) -> Iterator[Advance]:
         """Show a bar on a terminal's standard error. Call what this yields with (done, total)."""
+        with self.progresses(label) as (advance,):
+            yield advance
+
+    @contextmanager
+    def progresses(self, *labels: str) -> Iterator[list[Advance]]:
+        """Several bars at once. The first shows from the start, and the others once they advance."""
         if not sys.stderr.isatty():
-            yield lambda done, total: None
+            yield [lambda done, total: None for _ in labels]
             return
         from rich.console import Console
-        from rich.progress import Progress
+        from rich.progress import Progress, TaskID
 
-        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-            task = bar.add_task(label, total=None)
-            yield lambda done, total: bar.update(task, completed=done, total=total)
+        def advance(task: TaskID, done: int, total: int) -> None:
+            bars.update(task, completed=done, total=total, visible=True)
+
+        with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bars:
+            yield [partial(advance, bars.add_task(each, total=None, visible=each == labels[0])) for each in labels]
+
+
+def read_secret(prompt: str, twice: bool = False, from_stdin: bool = False) -> str:
+    """Ask for a password, or read a line if nobody is there to ask. As an argument, other users could see it."""
+    if from_stdin or not sys.stdin.isatty():
+        return sys.stdin.readline().rstrip("\r\n")
+    return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=twice, err=True))
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def ago(moment: float | None, short: bool = False) -> str:
+    if moment is None:
+        return "never"
+    seconds = max(0, time.time() - moment)
+    unit, size = next(((unit, size) for unit, size in _UNITS if seconds >= size), _UNITS[-1])
+    return f"{seconds // size:.0f}{unit}" + ("" if short else " ago")
 
 
 def command(body: Callable[..., Any]) -> Callable[..., None]:

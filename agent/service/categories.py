@@ -1,9 +1,11 @@
 """A user's categories, the built-in lists beside them, and their feed addresses."""
 
+import tomllib
 from collections.abc import Sequence
 from dataclasses import replace
 
 from agent.errors import Conflict, InvalidInput, NotFound
+from agent.resources import CONFIG
 from agent.service.context import Account
 from agent.service.names import suggestion, tidy
 from agent.service.views import Shelf
@@ -22,6 +24,11 @@ DESCRIPTIONS = {
 }
 
 
+def starters() -> dict[str, str]:
+    """Suggested names, with their descriptions."""
+    return tomllib.loads((CONFIG / "categories.toml").read_text(encoding="utf-8"))
+
+
 def find(profile: Profile, name: str) -> Category:
     wanted = _path(name).casefold()
     if found := next((category for category in profile.categories if category.name.casefold() == wanted), None):
@@ -35,9 +42,11 @@ def shelf_id(profile: Profile, name: str) -> str:
     return folded if (folded := name.strip().casefold()) in BUILT_IN else str(find(profile, name).id)
 
 
-async def every(account: Account, built_in: bool = False, feed_urls: bool = True) -> list[Shelf]:
+async def every(
+    account: Account, built_in: bool = False, feed_urls: bool = True, profile: Profile | None = None
+) -> list[Shelf]:
     """Categories by name, each parent before its children; with `built_in`, those lists follow."""
-    named = [(str(each.id), each.name, each.about) for each in (await account.profile()).categories]
+    named = [(str(each.id), each.name, each.about) for each in (profile or await account.profile()).categories]
     named += [(name, name, about) for name, about in DESCRIPTIONS.items() if built_in]
     ids = [shelf for shelf, _, _ in named]
     urls = await _feed_urls(account, [s for s in ids if s.isdigit() or s in PUBLISHED]) if feed_urls else {}

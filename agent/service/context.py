@@ -50,6 +50,10 @@ class Service:
             self._engine = self._engine or Engine(self.db, self.settings)
         return self._engine
 
+    async def has_workers(self) -> bool:
+        """Whether a daemon or a worker is running on this store."""
+        return await jobs.workers(self.db) > 0
+
     async def base_url(self) -> str:
         """The public address if one is set, else where the daemon last listened. It has no trailing slash."""
         known = self.settings.public_url or await self.db.setting("address")

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from agent.errors import NewsieveError
+from agent.errors import SortingFailed
 from agent.service import polling, work
 from agent.service.context import Account, Service
 from agent.service.views import View
@@ -115,7 +115,7 @@ async def _settle(service: Service, users: Sequence[int], thorough: bool, progre
             await asyncio.sleep(PAUSE_SECONDS)
     for (kind, subject), (when, problem) in (await jobs.problems(db)).items():
         if when >= started and (kind == jobs.PREPARE or (kind == jobs.SORT and subject in asked)):
-            raise NewsieveError(f"Everything is stored, but sorting failed: {problem}")
+            raise SortingFailed(f"Everything is stored, but sorting failed: {problem}")
 
 
 async def _unsettled(service: Service, users: Sequence[int], thorough: bool) -> list[int]:
@@ -128,7 +128,7 @@ async def _unsettled(service: Service, users: Sequence[int], thorough: bool) -> 
 
 async def _help_with(service: Service, kind: str, subjects: Sequence[int] | None = None) -> bool:
     """Do a job here if no worker is running. Return whether one was done."""
-    if await jobs.workers(service.db):
+    if await service.has_workers():
         return False
     lease = await jobs.take(service.db, await service.presence(), kind, subjects=subjects)
     await work.perform(service, lease)

@@ -26,7 +26,7 @@ async def page(
     profile, limit = await account.profile(), checked_limit(limit)
     shelf = categories.shelf_id(profile, name)
     if shelf == TOP:
-        ids, cursor = _slice(await _top_stories(account, unread), limit, cursor)
+        ids, cursor = _slice(await top_stories(account, unread), limit, cursor)
     elif best:
         ids, cursor = await _best(account, shelf, unread, limit, cursor)
     else:
@@ -74,7 +74,7 @@ async def mark(account: Account, ids: Sequence[str], read: bool = True, counted:
 async def mark_all(account: Account, name: str = ALL, seen_by: float | None = None) -> int:
     """Mark a list read, leaving out what arrived after `seen_by`. Return how many changed."""
     shelf = categories.shelf_id(await account.profile(), name)
-    ids = await _top_stories(account, True) if shelf == TOP else await shelves.unread(account.db, account.id, shelf)
+    ids = await top_stories(account, True) if shelf == TOP else await shelves.unread(account.db, account.id, shelf)
     if seen_by is not None:
         ids = await articles.among_seen(account.db, ids, seen_by)
     return await shelves.mark(account.db, account.id, ids, True)
@@ -107,7 +107,7 @@ async def _best(account: Account, shelf: str, unread: bool, limit: int, cursor: 
     return ids, f"{place}~{block}" if place else after and f"0~{after}"
 
 
-async def _top_stories(account: Account, unread: bool) -> list[int]:
+async def top_stories(account: Account, unread: bool) -> list[int]:
     """The best article of each recent story, by the user's taste or, before any likes, by breadth of coverage."""
     ids, _ = await shelves.page(account.db, account.id, ALL, unread=unread, limit=TOP_FROM)
     stories = [story or article for article, story in zip(ids, await articles.stories(account.db, ids), strict=True)]

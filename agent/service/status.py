@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from agent.service.context import Account
+from agent.service.context import Account, Service
 from agent.service.views import View
 from agent.store import feeds, health, jobs, models, shelves
 from agent.store.records import ALL, MUTED
@@ -29,6 +29,28 @@ class Status(View):
     workers: int
     url: str
     problems: list[str]
+
+
+@dataclass(frozen=True, slots=True)
+class StoreStatus(View):
+    place: str
+    articles: int
+    feeds: int
+    failing_feeds: int
+    users: int
+    due_polls: int
+    redis_bytes: int
+    problems: list[str]
+
+
+async def of_store(service: Service) -> StoreStatus:
+    """Counts over all users, for whoever runs the machine."""
+    db, totals = service.db, await health.totals(service.db)
+    place = str(service.settings.data_dir) if db.server else "your own Redis"
+    due, _ = (await jobs.backlog(db))[jobs.POLL]
+    return StoreStatus(
+        place, totals.articles, totals.feeds, totals.failing_feeds, totals.users, due, totals.redis_bytes, []
+    )
 
 
 async def of(account: Account) -> Status:

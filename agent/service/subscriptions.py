@@ -95,11 +95,19 @@ async def every(account: Account) -> list[views.Feed]:
     return sorted(found, key=lambda feed: (feed.title.casefold(), feed.id))
 
 
+async def by_id(account: Account, feed: int) -> views.Feed:
+    """Unlike `find`, this never takes the number for a title."""
+    mine = await feeds.subscriptions(account.db, account.id)
+    if not (found := await _describe(account, mine, [feed] if feed in mine else [])):
+        raise NotFound("You are not subscribed to that feed.")
+    return found[0]
+
+
 async def find(account: Account, text: str) -> views.Feed:
     """By id, address or title."""
     text, mine = text.strip(), await feeds.subscriptions(account.db, account.id)
-    if by_id := await _describe(account, mine, [feed for feed in mine if str(feed) == text]):
-        return by_id[0]
+    if numbered := await _describe(account, mine, [feed for feed in mine if str(feed) == text]):
+        return numbered[0]
     known, address = await every(account), text
     with contextlib.suppress(InvalidInput):
         address = parse_address(text).url

@@ -30,6 +30,10 @@ async def account(service: Service, name: str) -> Account:
     return Account(service, user)
 
 
+async def exists(service: Service, name: str) -> bool:
+    return bool(await profiles.find(service.db, _checked(name)))
+
+
 async def add(service: Service, name: str) -> Account:
     name = _checked(name)
     if not (user := await profiles.add(service.db, name)):

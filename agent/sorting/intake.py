@@ -4,7 +4,8 @@ import asyncio
 
 from agent.sorting.corpus import Corpus
 from agent.store import articles, models
-from classifiers.stories import Stories
+from classifiers.documents import Documents
+from classifiers.stories import Heading, Stories
 
 AT_ONCE = 500
 REMEMBERED = 5000  # how many of the latest articles a new one may share a story with
@@ -26,7 +27,8 @@ class Intake:
         new = documents.take(row for row, article in enumerate(documents.ids) if not known[int(article)])
         stories = await self._caught_up(new.vectors is not None) if len(new) else None
         if stories is not None:
-            known |= zip(map(int, new.ids), map(int, await asyncio.to_thread(stories.add, new)), strict=True)
+            keys = await asyncio.to_thread(stories.add, new, await self._headings(new))
+            known |= zip(map(int, new.ids), map(int, keys), strict=True)
         serial = await models.save_stories(self.db, known, REMEMBERED)
         if stories is not None:
             self._stories, self._serial = stories, serial
@@ -39,5 +41,12 @@ class Intake:
         earlier = await self.corpus.documents(await models.grouped_since(self.db, self._serial))
         if len(earlier):
             keys = await articles.stories(self.db, list(map(int, earlier.ids)))
-            await asyncio.to_thread(stories.restore, earlier, list(map(str, keys)))
+            await asyncio.to_thread(stories.restore, earlier, list(map(str, keys)), await self._headings(earlier))
         return stories
+
+    async def _headings(self, documents: Documents) -> list[Heading]:
+        found = {}
+        for some in articles.batches(list(map(int, documents.ids))):
+            for each in await articles.samples(self.db, some):
+                found[str(each.id)] = Heading(each.title, str(each.feed), each.published)
+        return [found.get(article) or Heading("") for article in documents.ids]

@@ -81,6 +81,6 @@ def _held(article: int, body: bytes, feed: bytes, feeds: bytes, *rest: Any) -> H
     )
 
 
-def _sample(article: int, body: bytes, vector: bytes | None) -> Sample:
+def _sample(article: int, feed: bytes, body: bytes, vector: bytes | None) -> Sample:
     entry = bodies.unpack(body)
-    return Sample(article, entry.title, entry.text, vector or b"")
+    return Sample(article, entry.title, entry.text, int(feed), entry.published, vector or b"")

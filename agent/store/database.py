@@ -21,6 +21,7 @@ SEGMENT_BITS, BUCKET_BITS = 11, 7  # the shape of the search index
 
 # Later files use the functions of earlier ones. Each adds entry points to the table `api`.
 SCRIPTS = ("jobs", "deliveries", "shelves", "articles", "feeds", "feedback", "profiles", "sorting", "index", "grants")
+APP_SCRIPTS = ("outboxes", "streams")
 PRELUDE = f"""
 local api, call, now = {{}}, redis.call, tonumber(ARGV[2])
 local SEGMENT_SIZE, BUCKETS = {1 << SEGMENT_BITS}, {1 << BUCKET_BITS}
@@ -39,7 +40,7 @@ class Database:
         self.url, self.server = url, server
         self.redis: Any = Redis.from_pool(pool)
         self.key = Keys(prefix, int(pool.connection_kwargs.get("db", 0)))
-        files = [(Path(__file__).parent / "lua" / f"{name}.lua").read_text() for name in SCRIPTS]
+        files = [(Path(__file__).parent / "lua" / f"{name}.lua").read_text() for name in SCRIPTS + APP_SCRIPTS]
         source = [PRELUDE, self.key.as_lua(), *files, "return api[ARGV[1]](cjson.decode(ARGV[3]))"]
         self._script = self.redis.register_script("\n".join(source))
 

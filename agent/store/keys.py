@@ -21,7 +21,7 @@ class Keys:
         self.subscribers = key("f:{}:subscribers")  # set of users
         self.carried = key("f:{}:articles")  # sorted set: article by time
 
-        # hash: seen, time, twins, story, vector, f<feed> (that feed's version), k<user> (may be keeping it)
+        # hash: seen, time, edited, twins, story, vector, f<feed> (that feed's version), k<user> (may be keeping it)
         self.article = key("a:{}")
         self.arrivals = key("arrivals")  # sorted set: article by when retention next counts from
         self.twins = key("twins")  # hash: link and content fingerprint -> article
@@ -53,6 +53,14 @@ class Keys:
         self.model = key("u:{}:model")  # hash: the fitted sorter, a cache that can be thrown away
         self.grants = key("u:{}:grants")  # hash: digest -> what a secret allows
         self.feed_tokens = key("u:{}:feed-tokens")  # hash: shelf -> the secret in its feed's address
+
+        # What feed apps were sent. A user who has no app has none of these.
+        self.outboxes = key("u:{}:outboxes")  # set of shelves whose Atom or JSON feed has been fetched
+        self.outbox = key("u:{}:outbox:{}")  # sorted set: a feed's articles, by arrival or by the user's move
+        self.sent = key("u:{}:sent")  # hash: article -> the shelves whose feeds may send it, with "!" if they have
+        self.sync = key("u:{}:sync")  # hash: the Reader API's last item id, and the last that each origin has listed
+        self.items = key("u:{}:items")  # hash: article -> "id:origin" of its item, then of those that moves retired
+        self.stream = key("u:{}:stream:{}:{}")  # sorted set, by origin and unread, read or starred: article by item id
 
         self.grant = key("grant:{}")  # string, by digest: the user
         self.attempts = key("attempts:{}")  # expiring counter of sign-in attempts

@@ -101,6 +101,8 @@ class Sample:
     id: int
     title: str
     text: str
+    feed: int
+    published: float | None
     vector: bytes
 
 

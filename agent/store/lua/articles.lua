@@ -104,7 +104,7 @@ end
 local function edit_version(feed, article, body)
   local hash = key.article(article)
   if call('HEXISTS', hash, 'f' .. feed) == 0 then return end
-  call('HSET', hash, 'f' .. feed, body)
+  call('HSET', hash, 'f' .. feed, body, 'edited', now)
   if #sources(article) == 1 then call('HDEL', hash, 'vector') end
   refresh(article)
 end
@@ -132,7 +132,7 @@ function api.samples(a)
   for _, article in ipairs(a.articles) do
     local feed = sources(article)[1]
     if feed then
-      rows[#rows + 1] = {article, unpack(call('HMGET', key.article(article), 'f' .. feed, 'vector'))}
+      rows[#rows + 1] = {article, feed, unpack(call('HMGET', key.article(article), 'f' .. feed, 'vector'))}
     end
   end
   return rows

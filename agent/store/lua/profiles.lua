@@ -32,6 +32,7 @@ function api.edit_categories(a)
   for _, id in ipairs(a.removed) do
     call('HDEL', key.categories(a.user), id)
     call('UNLINK', key.shelf(a.user, id), key.unread(a.user, id))
+    on_removed(a.user, id)
   end
   for _, rule in ipairs(a.removed_rules) do call('HDEL', key.rules(a.user), rule) end
   revise(a.user, 'all')

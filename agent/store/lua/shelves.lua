@@ -78,7 +78,7 @@ local function shelve(user, article, shelves, by_user)
     for shelf in pairs(leaving) do pull(user, shelf, article) end
     call('HSET', key.filed(user), article, new)
   end
-  if old ~= new or by_user then on_filed(user, article, new, by_user) end
+  if old ~= new or by_user then on_filed(user, article, old, new, by_user) end
 end
 
 local function release(user, article)
@@ -109,7 +109,7 @@ function api.mark(a)
     end
     if count > 0 then
       changed = changed + 1
-      on_marked(a.user, article, a.read)
+      on_marked(a.user, article)
       local feed = a.counted and call('HGET', key.held(a.user), article)
       if feed and call('HEXISTS', key.subscriptions(a.user), feed) == 1 then
         call('HINCRBY', key.reads(a.user), feed, 1)
@@ -127,6 +127,7 @@ function api.star(a)
   else
     pull(a.user, 'starred', a.article)
   end
+  on_marked(a.user, a.article)
   return 1
 end
 
