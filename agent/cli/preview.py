@@ -1,5 +1,6 @@
 """`feed preview`: what would be stored from a feed or page, with no store."""
 
+import os
 import re
 from dataclasses import asdict, replace
 from datetime import UTC, datetime
@@ -42,9 +43,9 @@ async def preview(
 
 
 def _is_file(place: str) -> bool:
-    if "://" in place or place.startswith("//") or len(place) > 1000:
+    if "://" in place or place.startswith("//"):
         return False
-    return bool(_FILE_NAME.fullmatch(place)) or Path(place).is_file()
+    return bool(_FILE_NAME.fullmatch(place)) or os.path.isfile(place)  # noqa: PTH113 (it never raises)
 
 
 def _from_file(call: Call, path: Path, base_url: str, as_page: bool, selector: str) -> list[Entry]:

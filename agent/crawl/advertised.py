@@ -29,8 +29,8 @@ def advertised_feeds(root: Element, address: str) -> list[str]:
     return list(dict.fromkeys(link for _, link in sorted(found, key=lambda each: each[0]) if link))
 
 
-def feed_candidates(root: Element, address: str) -> list[str]:
-    """What to try, best first: advertised feeds, links that look like the site's feed, and the usual places."""
+def feed_candidates(root: Element, address: str) -> dict[str, bool]:
+    """What to try, best first: advertised feeds (marked True), links that look like a feed, and the usual places."""
     base, host, linked = base_of(root, address), comparable(address)[0], []
     for anchor in root.iter("a"):
         link = web_link(anchor.get("href", ""), base)
@@ -39,5 +39,5 @@ def feed_candidates(root: Element, address: str) -> list[str]:
     parts = urlsplit(address)
     folder = parts.path.rpartition("/")[0] if "." in parts.path.rpartition("/")[2] else parts.path.rstrip("/")
     guesses = [] if parts.query else [web_link(f"{folder}/{place}", address) for place in _USUAL_PLACES]
-    found = [*advertised_feeds(root, address)[:_MOST], *[*dict.fromkeys(linked)][:_MOST], *guesses]
-    return list(filter(None, dict.fromkeys(found)))
+    advertised = advertised_feeds(root, address)[:_MOST]
+    return {link: link in advertised for link in (*advertised, *[*dict.fromkeys(linked)][:_MOST], *guesses) if link}

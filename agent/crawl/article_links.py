@@ -1,12 +1,114 @@
-"""Find a page's article links with no selector."""
+"""Find a page's article links with no selector.
 
-from agent.crawl.links import web_link
-from agent.crawl.markup import Element, text_of
+Each link is scored by its own evidence, then pulled toward the score of the links that the same template made and of
+those whose addresses follow the same pattern. So a two-word headline is kept for its company, and a long advert is not.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Hashable
+from dataclasses import dataclass
+from statistics import fmean
+
+from agent.crawl import link_evidence as evidence
+from agent.crawl.link_evidence import Layout, Place, length_in_words, link_title
+from agent.crawl.links import comparable, web_link
+from agent.crawl.markup import Element
+
+_ENOUGH = 1.5
 
 
-def link_title(anchor: Element) -> str:
-    return text_of(anchor)
+@dataclass(slots=True, eq=False)
+class _Link:
+    anchor: Element
+    url: str
+    title: str
+    place: Place
+    own_site: bool
+    headline: bool
+    score: float = 0
 
 
 def article_links(root: Element, address: str, base: str) -> dict[str, str]:
-    return {web_link(a.get("href", ""), base): text_of(a) for a in root.iter("a") if len(text_of(a)) > 25}
+    """Each article's address and title, in the page's order."""
+    layout = Layout(root)
+    links = _links(root, address, base, layout)
+    for link in links:
+        link.score = _own_score(link, layout)
+    _favour_lists(links)
+    _pull(links, lambda link: (link.place.path, link.own_site), 0.5)
+    pages = _grouped(links, lambda link: comparable(link.url))
+    best = [max(group, key=lambda link: link.score) for group in pages]
+    _pull(best, lambda link: evidence.address_pattern(link.url), 0.3)
+    kept = _on_topic([link for link in best if link.score >= _ENOUGH] or _best_list(best), best)
+    return {link.url: _title(group) for link, group in zip(best, pages, strict=True) if link in kept}
+
+
+def _best_list(links: list[_Link]) -> list[_Link]:
+    """Where no link is convincing, the likeliest run of similar ones, such as papers listed by number."""
+    runs = _grouped(links, lambda link: (link.place.path, evidence.address_pattern(link.url)))
+    likely = [run for run in runs if (len(run) >= 3 or run[0].headline) and fmean(each.score for each in run) > -0.5]
+    return max(likely, key=lambda run: round(sum(each.score + 1 for each in run)), default=[])
+
+
+def _on_topic(chosen: list[_Link], links: list[_Link]) -> set[_Link]:
+    """Links to other sites count on a page that is mostly such links, or in a list of the site's own articles."""
+    inside = [link for link in chosen if link.own_site]
+    if len(chosen) > 3 * len(inside):
+        templates = Counter(link.place.path for link in chosen)
+        return {*chosen, *(link for link in links if templates[link.place.path] >= 5)}
+    templates = Counter(link.place.path for link in inside)
+    return {link for link in chosen if link.own_site or 2 * templates[link.place.path] > len(chosen)}
+
+
+def _links(root: Element, address: str, base: str, layout: Layout) -> list[_Link]:
+    site, here, links = evidence.site_of(address), comparable(address), []
+    for anchor in root.iter("a"):
+        url = web_link(anchor.get("href", ""), base)
+        url = url if "#!" in url or "#/" in url else url.partition("#")[0]
+        if url and comparable(url) != here and not layout.place(anchor).advert:
+            own_site = not site or evidence.site_of(url) == site
+            place, headline = layout.place(anchor), evidence.is_headline(anchor)
+            links.append(_Link(anchor, url, link_title(anchor), place, own_site, headline))
+    return links
+
+
+def _own_score(link: _Link, layout: Layout) -> float:
+    words, place = length_in_words(link.title), link.place
+    score = evidence.address_score(link.url) + min(max(words - 3, -2), 3) / 2
+    score += link.headline + 2 * evidence.is_permalink(link.anchor) + 0.5 * place.in_article
+    score -= 3 * place.furniture + 0.75 * place.aside
+    return score - 3 * (not link.headline and layout.in_prose(link.anchor))
+
+
+def _favour_lists(links: list[_Link]) -> None:
+    """Where one template makes most of a page's content links, those are what the page is for."""
+    content = [link for link in links if link.score > -2 and not link.place.furniture]
+    total = len({link.url for link in content})
+    for group in _grouped(content, lambda link: link.place.path):
+        count = len({link.url for link in group})
+        if count >= 3 and 2 * count > total and fmean(length_in_words(link.title) for link in group) >= 2:
+            usual = fmean(link.score for link in group)
+            for link in group:
+                link.score = max(link.score, usual) + 2
+
+
+def _grouped(links: list[_Link], key: Callable[[_Link], Hashable]) -> list[list[_Link]]:
+    groups = defaultdict(list)
+    for link in links:
+        groups[key(link)].append(link)
+    return list(groups.values())
+
+
+def _pull(links: list[_Link], key: Callable[[_Link], Hashable], weight: float) -> None:
+    for group in _grouped(links, key):
+        mean = fmean(link.score for link in group)
+        for link in group:
+            link.score += weight * (mean - link.score)
+
+
+def _title(group: list[_Link]) -> str:
+    """Of several links to one article, the headline. A bare permalink or picture borrows the heading beside it."""
+    link = max(group, key=lambda link: (link.headline and bool(link.title), min(length_in_words(link.title), 6)))
+    if (link.headline and len(link.title) > 1) or (len(link.title) > 1 and not evidence.is_permalink(link.anchor)):
+        return link.title
+    return evidence.heading_near(link.anchor) or link.title

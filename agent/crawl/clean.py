@@ -1,6 +1,8 @@
 """From what a publisher wrote to what is safe to store and show."""
 
 import re
+import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape, unescape
@@ -61,6 +63,7 @@ _WINDOWS = {chr(code): bytes([code]).decode("cp1252", "ignore") for code in rang
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 _CLOSED_TAG = re.compile(rf"</(?:{_BLOCKS}|{_INLINE}|span|font|script|style)>|<br ?/?>|<img\s[^<>]*src=", re.IGNORECASE)
 _ANY_MARKUP = re.compile(r"<[a-zA-Z/!]|&[#\w]")
+_LONGEST_BASE = 1000  # it is copied into every relative link
 _SIMPLE_ENOUGH = 1000  # tags; html5ever takes time quadratic in depth, so larger fragments are measured first
 
 
@@ -78,6 +81,17 @@ class Draft:
     base: str = ""
     """The xml:base in force for the content, if any."""
     enclosures: list[Enclosure] = field(default_factory=list)
+
+
+def clean_all(drafts: Iterable[tuple[Draft, str]]) -> list[Entry]:
+    """Finish each draft from its address. Small markup can be built to grow or to be slow, so both are watched."""
+    entries, size, deadline = [], 0, time.thread_time() + limits.CLEAN_SECONDS
+    for draft, address in drafts:
+        entries.append(clean(draft, address))
+        size += len(entries[-1].html)
+        if size > 2 * limits.MAX_BYTES or time.thread_time() > deadline:
+            raise Unreadable("The entries pass the limit of size or time for cleaning one document.")
+    return entries
 
 
 def clean(draft: Draft, address: str) -> Entry:
@@ -105,18 +119,23 @@ def clean(draft: Draft, address: str) -> Entry:
 
 def one_line(text: str, length: int = MAX_TITLE) -> str:
     """Plain text with single spaces and no control codes."""
-    return " ".join(_printable(text).split())[:length]
+    return " ".join(_printable(text.strip()[: 10 * length]).split())[:length]
 
 
-def title_text(title: str) -> str:
-    """The text of a title that may be plain, HTML, or escaped twice. `<T>` is text; `<b>..</b>` is markup."""
+def title_text(title: str, escaped_twice: bool = True) -> str:
+    """The text of a title that may be plain or HTML. `<T>` is text; `<b>..</b>` is markup."""
     title = title[: 10 * MAX_TITLE]
-    for _ in range(2):
-        if _CLOSED_TAG.search(title):
-            title = plain_text(sanitise(title, ""))
-        elif "&" in title:
-            title = _ENTITY.sub(_character, title)
-    return title
+    title = plain_text(sanitise(title, "")) if _CLOSED_TAG.search(title) else without_entities(title)
+    return without_entities(title) if escaped_twice else title
+
+
+def looks_like_html(text: str) -> bool:
+    return bool(_CLOSED_TAG.search(text) or _ENTITY.search(text))
+
+
+def without_entities(text: str) -> str:
+    """Unlike `html.unescape`, this leaves the `&copy` of `?a=1&copy=2` alone."""
+    return _ENTITY.sub(_character, text)
 
 
 def _character(entity: re.Match[str]) -> str:
@@ -144,6 +163,7 @@ def sanitise(html: str, base: str) -> str:
     safe = _SANITISER.clean(html)
     if "&#" in html:
         safe = _printable(safe)
+    base = base if len(base) < _LONGEST_BASE else ""
     return _PLAYER_END.sub("", _REFERRING.sub(partial(_rewrite, base), safe)).strip()
 
 

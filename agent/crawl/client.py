@@ -1,21 +1,27 @@
 """What the stages share: the HTTP client, the robots rules and the threads for CPU work."""
 
 import asyncio
+import logging
+import time
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
 from agent.crawl import limits
 from agent.crawl.addresses import Networks
+from agent.crawl.failures import Busy
 from agent.crawl.feed import Feed
-from agent.crawl.fetch import ACCEPT_FEED, ACCEPT_PAGE, Fetcher, Response
+from agent.crawl.fetch import ACCEPT_FEED, ACCEPT_PAGE, Fetcher, Response, host_of
 from agent.crawl.gate import HostGate
+from agent.crawl.limits import Unreadable
 from agent.crawl.robots import Robots
 from agent.crawl.source import Source
 
 Result = TypeVar("Result")
 
 THREADS = 2  # one can take a huge document while small ones pass; more would only share the GIL and add memory
+
+logger = logging.getLogger(__name__)
 
 
 class Client:
@@ -36,9 +42,17 @@ class Client:
 
     async def get(self, source: Source, headers: Mapping[str, str] | None = None) -> Response:
         """Fetch the source's own document."""
-        if source.kind == "page":
-            return await self.get_page(source.url, source, headers)
-        return await self._fetcher.get(source.url, source, {"Accept": ACCEPT_FEED, **(headers or {})}, limits.MAX_BYTES)
+        queueing = asyncio.timeout(limits.QUEUE_SECONDS)
+        try:
+            async with queueing:
+                if source.kind == "page":
+                    return await self.get_page(source.url, source, headers)
+                headers = {"Accept": ACCEPT_FEED, **(headers or {})}
+                return await self._fetcher.get(source.url, source, headers, limits.MAX_BYTES)
+        except TimeoutError:
+            if not queueing.expired():
+                raise  # the gate's own store, not the publisher
+            raise Busy(f"{host_of(source.url)} is slow, and other requests to it are waiting.", time.time()) from None
 
     async def get_page(self, address: str, source: Source, headers: Mapping[str, str] | None = None) -> Response:
         """Fetch a web page for a source, if robots.txt allows."""
@@ -47,7 +61,13 @@ class Client:
 
     async def read(self, source: Source, response: Response) -> Feed:
         """Parse what `get` returned."""
-        return await self.compute(_read, source, response)
+        try:
+            return await self.compute(_read, source, response)
+        except Unreadable:
+            raise
+        except Exception as error:  # a parser's message may quote the document, so only its type is told
+            logger.error("Reading a document from %s raised %s", host_of(source.url), type(error).__name__)
+            raise Unreadable(f"The document could not be read ({type(error).__name__}).") from None
 
 
 def _read(source: Source, response: Response) -> Feed:

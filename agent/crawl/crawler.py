@@ -1,7 +1,6 @@
 """One poll of one source, from the request to what the store must write."""
 
 import asyncio
-import logging
 import time
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
@@ -11,7 +10,7 @@ from agent.crawl.client import THREADS, Client
 from agent.crawl.discovery import Resolved, new_address, resolve
 from agent.crawl.failures import BadStatus, Busy
 from agent.crawl.feed import Feed
-from agent.crawl.fetch import Response, target
+from agent.crawl.fetch import Response, host_of
 from agent.crawl.follow import follow_links
 from agent.crawl.gate import HostGate, LocalGate
 from agent.crawl.identity import Changes, identify
@@ -26,7 +25,7 @@ __all__ = ["Crawler", "HostGate", "Outcome", "Resolved"]
 
 Recall = Callable[[], Awaitable[bytes]]
 
-logger = logging.getLogger(__name__)
+_MOST_UNMODIFIED = 10
 
 
 @dataclass
@@ -82,7 +81,9 @@ class Crawler:
     async def _poll(self, source: Source, state: PollState, recall: Recall) -> Outcome:
         response = await self._request(source, state)
         now, outcome = time.time(), Outcome(state)
-        if response.status != 304:
+        if response.status == 304:
+            outcome.state = replace(state, unmodified=state.unmodified + 1)
+        else:
             if response.body.digest != state.digest:
                 outcome = await self._take_in(source, state, response, recall)
             outcome.state = _with_validators(outcome.state, state, response, now, outcome.changes)
@@ -91,20 +92,21 @@ class Crawler:
         return outcome
 
     async def _request(self, source: Source, state: PollState) -> Response:
-        """Ask conditionally, but in full once a day, since some servers answer 304 for ever."""
-        trusted = state.digest and not state.stale_validators and time.time() - state.read < DAY
+        """Ask conditionally, but now and then in full, since some servers answer 304 for ever."""
+        lately = time.time() - state.read < DAY and state.unmodified < _MOST_UNMODIFIED
+        trusted = state.digest and lately and not state.stale_validators
         validators = {"If-None-Match": state.etag, "If-Modified-Since": state.last_modified} if trusted else {}
         conditions = {name: value for name, value in validators.items() if value}
         response = await self._client.get(source, conditions)
         if response.status == 304 and (not conditions or new_address(source, response)):
             response = await self._client.get(source, {"Cache-Control": "no-cache"})
             if response.status == 304:
-                raise BadStatus(str(target(response.url).raw_host), 304)
+                raise BadStatus(host_of(response.url), 304)
         return response
 
     async def _take_in(self, source: Source, state: PollState, response: Response, recall: Recall) -> Outcome:
         async with self._reading:
-            feed = await self._read(source, response)
+            feed = await self._client.read(source, response)
             memory, now = await recall(), time.time()
             days = self._settings.retention_days
             changes = await self._client.compute(identify, feed.entries, memory, now, days, feed.cut)
@@ -114,15 +116,6 @@ class Crawler:
         state = replace(state, digest=response.body.digest if finished and response.body.complete else "")
         idle = not any(each.changed for each in changes.sightings) and changes.memory([]) == memory
         return Outcome(state, feed.title, feed.site_url, changes=None if idle else changes)
-
-    async def _read(self, source: Source, response: Response) -> Feed:
-        try:
-            return await self._client.read(source, response)
-        except Unreadable:
-            raise
-        except Exception as error:  # a parser's message may quote the document, so only its type is told
-            logger.error("Reading a document from %s raised %s", target(source.url).raw_host, type(error).__name__)
-            raise Unreadable(f"The document could not be read ({type(error).__name__}).") from None
 
 
 def _with_pace(state: PollState, feed: Feed, new: int, now: float) -> PollState:
@@ -140,7 +133,7 @@ def _with_validators(
     """Keep each validator exactly as it was sent, and notice when they hide new entries."""
     sent = (response.headers.get(name, "") for name in ("ETag", "Last-Modified"))
     etag, modified = (value if value.isprintable() and len(value) < 1000 else "" for value in sent)
-    same = (etag, modified) == (before.etag, before.last_modified)
+    same = (etag or modified) == (before.etag or before.last_modified)
     hidden = bool(before.digest and changes and any(not each.known for each in changes.sightings))
     stale = same and (before.stale_validators or hidden)
-    return replace(state, etag=etag, last_modified=modified, read=now, stale_validators=stale)
+    return replace(state, etag=etag, last_modified=modified, read=now, unmodified=0, stale_validators=stale)

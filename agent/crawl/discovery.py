@@ -5,9 +5,9 @@ from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from agent.crawl.client import Client
-from agent.crawl.failures import BadStatus
+from agent.crawl.failures import BadStatus, Busy
 from agent.crawl.feed import Feed
-from agent.crawl.fetch import Response, shares_secrets, target
+from agent.crawl.fetch import Response, host_of, shares_secrets, target
 from agent.crawl.identity import distinct
 from agent.crawl.limits import NotAFeed, Unreadable
 from agent.crawl.source import Source
@@ -37,6 +37,8 @@ async def resolve(client: Client, source: Source, as_page: bool) -> Resolved:
         if not await client.compute(_is_page, response):
             raise
     else:
+        if source.selector:
+            raise Unreadable("That address is a feed, and a CSS selector applies only to a web page.")
         return _resolved(as_feed, response, feed)
     if not as_page:
         with suppress(TimeoutError):
@@ -63,22 +65,28 @@ async def _first_answer(client: Client, source: Source) -> tuple[Source, Respons
 async def _whole(client: Client, source: Source) -> Response:
     response = await client.get(source)
     if response.status == 304:
-        raise BadStatus(str(target(response.url).raw_host), 304)
+        raise BadStatus(host_of(response.url), 304)
     return response
 
 
 async def _find_feed(client: Client, source: Source, page: Response) -> Resolved | None:
     """The first candidate that is a feed with entries or, failing that, an empty one."""
-    empty = None
-    for address in await client.compute(_candidates, page):
-        with suppress(Unreadable):
+    empty, outage = None, None
+    for address, advertised in (await client.compute(_candidates, page)).items():
+        try:
             trusted = shares_secrets(target(source.url), target(address))
             candidate = replace(source, url=address) if trusted else Source(address, full_text=source.full_text)
             response = await _whole(client, candidate)
             found = _resolved(candidate, response, await client.read(candidate, response))
-            if found.entries:
-                return found
-            empty = empty or found
+        except Unreadable as error:
+            passing = isinstance(error, Busy) or (isinstance(error, BadStatus) and error.passing)
+            outage = outage or (error if advertised and passing else None)
+            continue
+        if found.entries:
+            return found
+        empty = empty or found
+    if outage and not empty:  # rather than settle for the page's links for good
+        raise Unreadable(f"The site has a feed, but it cannot be read just now. {outage}")
     return empty
 
 
@@ -106,7 +114,7 @@ def _is_page(response: Response) -> bool:
     return is_page(response.body.read(), response.content_type)
 
 
-def _candidates(page: Response) -> list[str]:
+def _candidates(page: Response) -> dict[str, bool]:
     from agent.crawl.advertised import feed_candidates
     from agent.crawl.markup import page_tree
 

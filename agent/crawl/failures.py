@@ -26,6 +26,7 @@ class BadStatus(Unreadable):
         advice = _ADVICE.get(status, " The fault is on the site, and is usually brief." if status >= 500 else "")
         super().__init__(f"{host} answered {status}{phrase}.{advice}")
         self.status = status
+        self.passing = status >= 500 or status == 429
         self.retry_at = retry_at
 
 

@@ -95,6 +95,11 @@ def target(address: str, base: URL | None = None) -> URL:
         raise Unreadable(f"{subject} is not a valid http or https address.") from None
 
 
+def host_of(address: str) -> str:
+    """All of an address that a message or a log may name."""
+    return str(target(address).raw_host)
+
+
 class Fetcher:
     """The HTTP client. It keeps no cookies and ignores proxy variables, as a proxy would bypass the address rule."""
 
@@ -122,17 +127,17 @@ class Fetcher:
         address: str,
         source: Source,
         headers: Mapping[str, str],
-        limit: int = limits.MAX_BYTES,
+        limit: int,
         vet: Callable[[URL], Awaitable[None]] | None = None,
     ) -> Response:
         """Fetch an address on behalf of a source, or raise `Unreadable`. `vet` may object to each URL on the way."""
         url, moved_to, permanent = target(address), "", True
-        seconds, patience = limits.REQUEST_SECONDS, time.monotonic() + limits.QUEUE_SECONDS
+        seconds = limits.REQUEST_SECONDS
         for _ in range(limits.MAX_REDIRECTS + 1):
             if vet:
                 await vet(url)
             async with AsyncExitStack() as stack:
-                await self._enter(url, stack, patience - time.monotonic())
+                await self._enter(url, stack)
                 started = time.monotonic()
                 response = await self._exchange(url, _with_secrets(headers, source, url), limit, seconds)
                 seconds -= time.monotonic() - started
@@ -145,15 +150,12 @@ class Fetcher:
             moved_to = str(url) if permanent else moved_to
         raise Unreadable(f"{url.raw_host} redirects in a loop, or past the limit of {limits.MAX_REDIRECTS} redirects.")
 
-    async def _enter(self, url: URL, stack: AsyncExitStack, seconds: float) -> None:
+    async def _enter(self, url: URL, stack: AsyncExitStack) -> None:
         try:
-            async with asyncio.timeout(seconds):
-                await stack.enter_async_context(self._gate.slot(_host(url)))
+            await stack.enter_async_context(self._gate.slot(_gate_key(url)))
         except HostPaused as paused:
             until = time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(paused.until))
             raise Busy(f"{url.raw_host} has asked for no requests until {until} UTC.", paused.until) from None
-        except TimeoutError:
-            raise Busy(f"{url.raw_host} is slow, and other requests to it are waiting.", time.time()) from None
 
     async def _exchange(self, url: URL, headers: Mapping[str, str], limit: int, seconds: float) -> Response:
         body = Body()
@@ -170,11 +172,11 @@ class Fetcher:
             return
         until = retry_time(response.headers, time.time()) if response.status in (429, 503) else 0
         if until:
-            await self._gate.pause(_host(url), until)
+            await self._gate.pause(_gate_key(url), until)
         raise BadStatus(str(url.raw_host), response.status, until)
 
 
-def _host(url: URL) -> str:
+def _gate_key(url: URL) -> str:
     return f"{str(url.raw_host).rstrip('.')}:{url.port}"
 
 

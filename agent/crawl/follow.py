@@ -9,13 +9,13 @@ from agent.crawl.failures import BadStatus, Busy
 from agent.crawl.fetch import Response
 from agent.crawl.identity import Changes, Sighting, twins_of
 from agent.crawl.limits import Unreadable
-from agent.crawl.memory import FULL
 from agent.crawl.robots import Disallowed
 from agent.crawl.source import Source
 from agent.entry import Entry
 
 TRIES = 3
 _AT_ONCE = 4
+_MOST_SHRINKAGE = 3
 
 
 async def follow_links(client: Client, source: Source, changes: Changes) -> bool:
@@ -29,8 +29,7 @@ async def follow_links(client: Client, source: Source, changes: Changes) -> bool
     for sighting in changes.sightings:
         if source.kind == "page" and sighting.known:
             sighting.changed = False  # other link text is no edit of the article
-    wanted = [each for each in changes.sightings if each.entry.url and (each.changed or each.record.page < TRIES)]
-    wanted.sort(key=lambda each: each.record.page % FULL)
+    wanted = sorted(filter(_wants_page, changes.sightings), key=lambda each: each.record.tries)
     queue, settled = iter(wanted), set()
 
     async def work() -> None:
@@ -42,31 +41,43 @@ async def follow_links(client: Client, source: Source, changes: Changes) -> bool
         async with asyncio.timeout(limits.PAGES_SECONDS):
             await asyncio.gather(*(work() for _ in range(_AT_ONCE)))
     for sighting in changes.sightings:
-        if sighting.known and sighting.known.page == FULL and id(sighting) not in settled:
+        if sighting.record.fetched and id(sighting) not in settled:
             sighting.hold_back()
     return len(settled) == len(wanted)
 
 
+def _wants_page(sighting: Sighting) -> bool:
+    record = sighting.record
+    return bool(sighting.entry.url) and (sighting.changed or (not record.fetched and record.tries < TRIES))
+
+
 async def _complete(client: Client, source: Source, sighting: Sighting) -> bool:
     """Try one page, and return whether that settles it."""
-    record = sighting.record
+    record, teaser = sighting.record, sighting.entry
     try:
-        response = await client.get_page(sighting.entry.url, source)
-        sighting.entry = await client.compute(_merge, sighting.entry, response, source.kind == "page")
+        response = await client.get_page(teaser.url, source)
+        entry = await client.compute(_merge, teaser, response, source.kind == "page")
     except Busy:
         return False
     except Unreadable as error:
-        final = isinstance(error, Disallowed) or (isinstance(error, BadStatus) and error.status in (401, 403, 410))
-        if record.page != FULL:
-            record.page = TRIES if final else min(record.page + 1, TRIES)
-            return record.page == TRIES
-        if final:
-            sighting.changed = False
-        return final
-    record.page, sighting.changed = FULL, True
+        refused = isinstance(error, Disallowed) or (isinstance(error, BadStatus) and error.status in (401, 403, 410))
+        return _failed(sighting, refused)
+    length = 0 if entry.text == teaser.text else min(len(entry.text), 65_535)
+    if length * _MOST_SHRINKAGE < record.fetched:  # a paywall or a maintenance notice has taken its place
+        return _failed(sighting, False)
+    record.fetched, record.tries = length, 0 if length else TRIES
+    sighting.entry, sighting.changed = entry, sighting.changed or entry != teaser
     if source.kind == "page":
-        sighting.twins = twins_of(sighting.entry)
+        sighting.twins = twins_of(entry)
     return True
+
+
+def _failed(sighting: Sighting, for_good: bool) -> bool:
+    record = sighting.record
+    record.tries = TRIES if for_good else min(record.tries + 1, TRIES)
+    if record.fetched:
+        sighting.changed = False
+    return record.tries == TRIES
 
 
 def _merge(entry: Entry, response: Response, from_page: bool) -> Entry:

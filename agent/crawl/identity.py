@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from hashlib import blake2b
 
 from agent.crawl import limits
@@ -80,6 +80,11 @@ class _Index:
         return iter({id(each): each for each in found}.values())
 
 
+def _shared(record: Record, mark: str, past: _Index, present: _Index) -> bool:
+    """Whether the feed gives this value to several articles, so that it tells nothing."""
+    return past.shares(record, mark) or present.shares(record, mark)
+
+
 def _keys(record: Record) -> list[tuple[object, ...]]:
     marks = ("guid", record.guid), ("link", record.link), ("title", record.title), ("body", record.body)
     return [_whole(record), *(mark for mark in marks if mark[1])]
@@ -99,14 +104,13 @@ def identify(entries: Sequence[Entry], memory: bytes, now: float, retention_days
     for sighting in sightings:
         record, known = sighting.record, sighting.known
         if known:
-            record.article, record.page = known.article, known.page
+            record.article, record.fetched, record.tries = known.article, known.fetched, known.tries
             sighting.changed = record.version != known.version
         if sighting.changed:
-            crowded = present.shares(record, "link") or past.shares(record, "link")
-            shared = [crowded and (present.shares(record, m) or past.shares(record, m)) for m in ("title", "body")]
-            sighting.twins = twins_of(sighting.entry, *shared)
+            link, title, body = (_shared(record, mark, past, present) for mark in ("link", "title", "body"))
+            sighting.twins = twins_of(sighting.entry, link and title, link and body)
     if cut and sightings and (last := sightings[-1]).known:
-        last.record, last.changed = last.known, False
+        last.record, last.changed = replace(last.known, left=0), False
     unlisted = [each for each in remembered if id(each) not in claimed]
     for record in unlisted:
         record.left = record.left or today
@@ -162,12 +166,12 @@ def _agreement(new: Record, old: Record, past: _Index, present: _Index) -> int:
         return bool(getattr(new, mark)) and getattr(new, mark) == getattr(old, mark)
 
     def telling(mark: str) -> bool:
-        """Equal, and not something that the feed gives to several articles."""
-        return equal(mark) and not past.shares(new, mark) and not present.shares(new, mark)
+        return equal(mark) and not _shared(new, mark, past, present)
 
     title = equal("title") or nearly_equal(new.title_sketch, old.title_sketch)
     body = equal("body") or nearly_equal(new.body_sketch, old.body_sketch)
-    content = title or body
+    other_day = new.date and old.date and new.date != old.date
+    content = equal("title") or equal("body") or ((title or body) and not other_day)
     all_content = (new.title, new.body, new.enclosure) == (old.title, old.body, old.enclosure) and content
     other_file = new.enclosure and old.enclosure and new.enclosure != old.enclosure
     if telling("guid"):
@@ -179,10 +183,10 @@ def _agreement(new: Record, old: Record, past: _Index, present: _Index) -> int:
         other_item = other_file or (new.date != old.date and (other_guid or not (title and body)))
         same = not other_item and (telling("title") or telling("body") or all_content)
     elif not (new.guid or new.link or old.guid or old.link):
-        same = telling("body") or (title and body) or (telling("title") and equal("date"))
+        same = telling("body") or (content and title and body) or (telling("title") and equal("date"))
     else:  # the site has moved to another domain
         same = equal("path") and all_content and new.date == old.date
-    return same and 1 + title + body + sum(map(equal, ("guid", "link", "title", "body", "date")))
+    return 1 + title + body + sum(map(equal, ("guid", "link", "title", "body", "date"))) if same else 0
 
 
 def twins_of(entry: Entry, shared_title: bool = False, shared_body: bool = False) -> tuple[bytes, ...]:

@@ -1,4 +1,4 @@
-"""JSON Feed 1 and 1.1."""
+"""JSON Feed 1 and 1.1, and RSS spelt in JSON."""
 
 import json
 import re
@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any
 
 from agent.crawl import limits
-from agent.crawl.clean import Draft, as_html, clean, one_line, title_text
+from agent.crawl.clean import Draft, as_html, clean_all, one_line, title_text
 from agent.crawl.feed import Feed, check_count, whole_number
 from agent.crawl.limits import NotAFeed, Unreadable
 from agent.crawl.links import web_link
@@ -27,14 +27,20 @@ def read_json(text: str, address: str) -> Feed:
         head = _load(text)
     except RecursionError:
         raise Unreadable(f"The document passes the limit of {limits.MAX_DEPTH} levels of nesting.") from None
+    for channel in (channel for rss in _objects(head, "rss") for channel in _objects(rss, "channel")):
+        head = channel | {
+            "version": "jsonfeed",
+            "items": _objects(channel, "item"),
+            "home_page_url": channel.get("link"),
+        }
     items = _objects(head, "items")
     named = "jsonfeed" in _text(head, "version")
     if not isinstance(head.get("items"), list) or not (named or any("url" in item for item in items)):
         raise NotAFeed("The document is JSON, but not a JSON Feed.")
     check_count(items)
     site_url = web_link(_text(head, "home_page_url"), address)
-    author = _author(head)
-    entries = [clean(_draft(item, author), address or site_url) for item in items]
+    author = one_line(_author(head))
+    entries = clean_all((_draft(item, author), address or site_url) for item in items)
     return Feed(one_line(_text(head, "title")), site_url, entries)
 
 
@@ -42,7 +48,8 @@ def _load(text: str) -> Fields:
     """The whole object or, if it is damaged, the items before the damage."""
     with suppress(ValueError):
         return _DECODER.raw_decode(text)[0]
-    head, items = {}, []
+    head: Fields = {}
+    items: list[object] = []
     if found := _ITEMS.search(text):
         with suppress(ValueError):
             head, end = _DECODER.decode(text[: found.end()] + "]}"), found.end()
@@ -70,14 +77,14 @@ def _author(fields: Fields) -> str:
 
 
 def _draft(item: Fields, author: str) -> Draft:
-    guid = _text(item, "id")
+    guid = _text(item, "id", "guid")
     return Draft(
-        title=title_text(_text(item, "title")),
-        link=_text(item, "url", "external_url") or (guid if guid.startswith(("http://", "https://")) else ""),
+        title=title_text(_text(item, "title"), escaped_twice=False),
+        link=_text(item, "url", "external_url", "link") or (guid if guid.startswith(("http://", "https://")) else ""),
         guid=guid,
-        html=_text(item, "content_html") or as_html(_text(item, "content_text", "summary")),
+        html=_text(item, "content_html", "description") or as_html(_text(item, "content_text", "summary")),
         author=_author(item) or author,
-        dates=(_text(item, "date_published"), _text(item, "date_modified")),
+        dates=(_text(item, "date_published", "pubDate"), _text(item, "date_modified")),
         image=_text(item, "image", "banner_image"),
         enclosures=[
             Enclosure(_text(each, "url"), _text(each, "mime_type"), whole_number(each.get("size_in_bytes")))

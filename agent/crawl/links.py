@@ -5,11 +5,17 @@ from urllib.parse import unquote, urljoin
 
 from agent.crawl.source import MAX_ADDRESS
 
+# These are removed from links.
 _TRACKING = re.compile(
-    r"(?:(?:utm|mtm|pk|hsa|itm|at|ns|wt|oly|vero)_[\w.]+|wt\.\w+|mc_[ce]id|_hs(?:enc|mi)|__hs\w+|hsctatracking"
-    r"|(?:fb|g|d|ms|tw|tt|y|ys)clid|[gw]braid|gclsrc|srsltid|igshid|mkt_tok|_ga|_gl|_openstat|xtor|ncid|ocid|cmpid"
-    r"|icid|s_cid|sc_cid|smid|ref_src|ref_url|guccounter|ml_subscriber\w*)(?:=|$)"
-    r"|(?:ref|source|src|from|via|partner|emc|cmp|mod|feed|origin|ito)=(?:rss|atom|feed)(?![a-z])",
+    r"(?:(?:utm|mtm|hsa|wt)_[\w.]+|mc_[ce]id|_hs(?:enc|mi)|__hs\w+|(?:fb|g|d|ms|tw|tt|y|ys)clid|[gw]braid|gclsrc|srsltid"
+    r"|igshid|mkt_tok|_ga|_gl|_openstat|xtor|(?:oly|vero|ml)_\w*(?:id|subscriber\w*))(?:=|$)"
+    r"|(?:ref|source|src|partner|emc|cmp|mod)=(?:rss|atom|feed)(?![a-z])",
+    re.IGNORECASE,
+)
+# These are nearly always tracking too. They stay in links, in case a site needs them, but do not tell two apart.
+_CAMPAIGN = re.compile(
+    r"(?:(?:at|ns|pk|itm|wt)[_.]\w*(?:campaign|medium|source|channel|linkname|fee|custom\d|mc_id)|[noi]cid|cmp(?:id)?"
+    r"|sc?_cid|smid|ref(?:_src|_url)?|hpt|ito|rss)(?:=|$)|[\w-]+=(?:rss|atom|feed)(?![a-z])",
     re.IGNORECASE,
 )
 _WEB = re.compile(r"https?://([^/?#\\]*@)?[^/?#@\s<>\"\\]+(?:[/?#]|$)", re.IGNORECASE)
@@ -52,4 +58,5 @@ def comparable(link: str) -> tuple[str, str]:
         return "", ""
     host, path, query, fragment = found.groups()
     host = host.lower().removesuffix(":80").removesuffix(":443")
-    return host, unquote(f"{path.rstrip('/')}?{'&'.join(sorted(query.split('&')))}#{fragment}")
+    query = query and "&".join(sorted(part for part in query.split("&") if part and not _CAMPAIGN.match(part)))
+    return host, unquote(f"{path.rstrip('/')}?{query}#{fragment}")

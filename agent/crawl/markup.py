@@ -2,23 +2,22 @@
 
 import logging
 import re
+from typing import TypeAlias
 
 from bs4.dammit import UnicodeDammit
-from lxml import etree
+from lxml import etree, html
 
 from agent.crawl import limits
 from agent.crawl.limits import Unreadable
 from agent.crawl.links import web_link
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 # Servers say ISO-8859-1 when nobody has told them anything, so that label does not count.
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?(?!iso-8859-1\b|latin-?1\b)([\w-]+)", re.IGNORECASE)
 _CUT_CHARACTER = bytes(range(128, 256))
-_CROWDED_TAG = re.compile(
-    rf"""<[a-zA-Z][^\s<>/]*+(?:[\s/]*+[^\s<>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+)"""
-    rf"{{{limits.MAX_ATTRIBUTES + 1}}}"
-)
+_ATTRIBUTE = r"""[\s/]*+[^\s<>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
+_LONG_TAG = re.compile(rf"<[a-zA-Z][^\s<>/]*+(?:{_ATTRIBUTE}){{16,}}+")
 
 logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
@@ -47,12 +46,12 @@ def check_depth(parser: etree.XMLParser | etree.HTMLParser) -> None:
 def html_tree(text: str) -> Element:
     """Parse HTML of any quality."""
     check_size(text)
-    if _CROWDED_TAG.search(text):
-        raise Unreadable(f"A tag has more than the limit of {limits.MAX_ATTRIBUTES} attributes.")
-    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
+    if any(len(re.findall(_ATTRIBUTE, tag)) > limits.MAX_ATTRIBUTES for tag in _LONG_TAG.findall(text)):
+        raise Unreadable(f"A tag has more than the limit of {limits.MAX_ATTRIBUTES:,} attributes.")
+    parser = html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, collect_ids=False)
     root = etree.fromstring(text.encode(errors="replace"), parser)
     check_depth(parser)
-    return etree.Element("html") if root is None else root
+    return html.Element("html") if root is None else root
 
 
 def page_tree(data: bytes, content_type: str = "") -> Element:

@@ -11,11 +11,8 @@ from agent.crawl.links import comparable
 from agent.entry import Entry
 from agent.errors import StoreError
 
-FULL = 255
-"""The value of `Record.page` once the article's own page has been read."""
-
 _VERSION = b"\x01"
-_LAYOUT = struct.Struct("<7I2QIQBH")
+_LAYOUT = struct.Struct("<7I2QIQHBH")
 _WORD = re.compile(r"[\u2e80-\ua000]|[^\W\u2e80-\ua000]+")
 _NUMBER = re.compile(r"\d+")
 _SKETCHED = 240  # characters
@@ -37,13 +34,15 @@ class Record:
     body_sketch: int
     enclosure: int
     article: int = 0
-    page: int = 0
-    """`FULL`, or how often its page has been tried."""
+    fetched: int = 0
+    """The length of the text stored from its own page, up to 65,535, or 0."""
+    tries: int = 0
+    """How often in a row its page has failed."""
     left: int = 0
     """The day since the epoch on which the feed no longer listed it, or 0 while it does."""
 
 
-_VALUES = attrgetter(*Record.__slots__)  # type: ignore[attr-defined]
+_VALUES = attrgetter(*Record.__slots__)
 
 
 def record_of(entry: Entry) -> Record:

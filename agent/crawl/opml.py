@@ -3,12 +3,11 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from html import unescape
 
 from lxml import etree
 
 from agent.crawl import limits
-from agent.crawl.clean import one_line, title_text
+from agent.crawl.clean import one_line, without_entities
 from agent.crawl.markup import check_size, decode
 from agent.crawl.repair import without_prologue
 from agent.crawl.source import Source, parse_address
@@ -22,10 +21,10 @@ _NAMESPACE = "urn:newsieve:opml"
 # that the next attribute or the end of the tag follows, and only <outline> tags give structure.
 _TOKEN = re.compile(r"<!--.*?(?:-->|\Z)|</outline\s*>|<outline(?=[\s/>])", re.IGNORECASE | re.DOTALL)
 _ATTRIBUTE = re.compile(
-    r"""\s*+([\w:.-]++)\s*+=\s*+(?:(["'])(.*?)\2(?=\s*+(?:[\w:.-]++\s*+=\s*+["']|/?>\s*+(?:<|\Z)|\Z))|([^\s"'>]++))""",
+    r"""\s*+([\w:.-]++)\s*+=\s*+(?:(["'])(.*?)\2(?=\s*+(?:[\w:.-]++\s*+=\s*+["']|/>|>\s*+(?:<|\Z)|\Z))|([^\s"'>]++))""",
     re.DOTALL,
 )
-_ENTITY = re.compile(r"&(?:amp|lt|gt|quot|apos|#\d{1,7}|#x[\da-fA-F]{1,6});")
+_FEEDS = ("rss", "atom")
 _TITLE = re.compile(r"<title>([^<]*)", re.IGNORECASE)
 
 
@@ -72,39 +71,44 @@ def read_opml(data: bytes) -> Opml:
     if not re.search(r"</(?:opml|body)\s*>|<body\s*/>", text, re.IGNORECASE):
         skipped.append("The file ends too early, so any feeds after the last one read are missing.")
     title_found = _TITLE.search(text)
-    return Opml(list(found.values()), skipped, one_line(title_text(title_found[1])) if title_found else "")
+    return Opml(list(found.values()), skipped, one_line(without_entities(title_found[1])) if title_found else "")
 
 
 def _subscriptions(text: str) -> Iterator[tuple[dict[str, str], str]]:
     """The attributes of each outline that has an address, and the path of its folder."""
     tokens = list(_TOKEN.finditer(text))
-    path: list[str] = []
+    paths: list[tuple[str, ...]] = [()]
     for token, following in zip(tokens, [*tokens[1:], None], strict=False):
-        if token[0][1] == "/":
-            path = path[:-1]
-        elif token[0][1] != "!":
-            tag = text[token.end() : following.start() if following else None]
-            values, end = {}, 0
-            while found := _ATTRIBUTE.match(tag, end):
-                value = _ENTITY.sub(lambda entity: unescape(entity[0]), found[3] or found[4] or "")
-                values[found[1].lower()], end = value, found.end()
-            if values.get("type", "").lower() in ("rss", "atom", "link") and not values.get("xmlurl"):
-                values["xmlurl"] = values.get("url") or values.get("htmlurl", "")
-            if is_feed := bool(values.get("xmlurl", "").strip()):
-                yield values, "/".join(filter(None, path))
-            if not tag[end:].lstrip().startswith("/>") and not (is_feed and following and following[0][1] != "/"):
-                path.append("" if is_feed else _label(values))
-            if len(path) > MAX_FOLDER_DEPTH:
+        if token[0][1] == "/" and len(paths) > 1:
+            paths.pop()
+        elif token[0][1] not in "/!":
+            values, is_empty = _attributes(text[token.end() : following.start() if following else None])
+            is_feed = bool(values.get("xmlurl", "").strip()) or (is_empty and values.get("type", "").lower() in _FEEDS)
+            if is_feed:
+                yield values, "/".join(paths[-1])
+            if not is_empty:
+                paths.append(paths[-1] if is_feed or not _label(values) else (*paths[-1], _label(values)))
+            if len(paths[-1]) > MAX_FOLDER_DEPTH:
                 raise InvalidInput(f"The file passes the limit of {MAX_FOLDER_DEPTH} levels of nesting.")
 
 
+def _attributes(tag: str) -> tuple[dict[str, str], bool]:
+    """The attributes at the start of a text, by lower-case name, and whether the tag closes itself."""
+    values, end = {}, 0
+    while found := _ATTRIBUTE.match(tag, end):
+        values[found[1].lower()], end = without_entities(found[3] or found[4] or ""), found.end()
+    return values, tag[end:].lstrip().startswith("/>")
+
+
 def _label(values: dict[str, str]) -> str:
-    return one_line(title_text(values.get("title") or values.get("text", "")))
+    return one_line(values.get("title") or values.get("text", ""), 200)
 
 
 def _source(values: dict[str, str]) -> Source:
+    if not (address := values.get("xmlurl", "").strip() or values.get("url")):
+        raise InvalidInput("It has no feed address (xmlUrl).")
     return replace(
-        parse_address(values["xmlurl"]),
+        parse_address(address),
         kind="page" if values.get("newsieve:kind") == "page" else "feed",
         selector=values.get("newsieve:selector", ""),
         full_text=values.get("newsieve:fulltext", "").lower() == "true",
@@ -127,7 +131,7 @@ def write_opml(title: str, outlines: Iterable[Outline]) -> bytes:
         source, name = outline.source, one_line(outline.title)
         own = {
             "kind": source.kind == "page" and "page",
-            "selector": source.selector,
+            "selector": one_line(source.selector),
             "fullText": source.full_text and "true",
         }
         values = {"type": "rss", "text": name, "title": name, "xmlUrl": source.url}

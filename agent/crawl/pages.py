@@ -5,10 +5,11 @@ import re
 from cssselect import HTMLTranslator, SelectorError
 from lxml import etree
 
-from agent.crawl.article_links import article_links, link_title
+from agent.crawl.article_links import article_links
 from agent.crawl.clean import one_line
 from agent.crawl.feed import Feed, check_count
 from agent.crawl.limits import Unreadable
+from agent.crawl.link_evidence import is_headline, link_title
 from agent.crawl.links import web_link
 from agent.crawl.markup import Element, base_of, decode, page_tree, text_of
 from agent.entry import Entry
@@ -52,9 +53,7 @@ def _selected(root: Element, selector: str, base: str) -> dict[str, str]:
         raise Unreadable(f"The CSS selector is not valid: {error}.") from None
     links: dict[str, str] = {}
     for match in matches:
-        anchors = match.xpath("ancestor-or-self::a[@href]") or match.xpath(
-            ".//*[self::h1 or self::h2 or self::h3 or self::h4]/descendant::a[@href] | .//a[@href][h1 or h2 or h3 or h4]"
-        )
+        anchors = match.xpath("ancestor-or-self::a[@href]") or list(filter(is_headline, match.iter("a")))
         anchors = anchors or sorted(match.iter("a"), key=lambda anchor: -len(text_of(anchor)))
         written = anchors[0].get("href", "") if anchors else ""
         if not written.startswith("#") and (link := web_link(written, base)):

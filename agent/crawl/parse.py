@@ -14,6 +14,7 @@ _JSON = re.compile(r"[\s\ufeff]*(?=\{)")
 _ROOT = re.compile(r"<(?:\w+:)?(?:rss|feed|rdf|channel)[\s>/]", re.IGNORECASE)
 _PAGE = re.compile(r"<(?:html|head|body)[\s>]", re.IGNORECASE)
 _PREAMBLE = 8192  # characters of a server's warnings that may come before the root
+_NOTHING = Entry()
 
 
 def parse_feed(data: bytes, address: str = "", content_type: str = "") -> Feed:
@@ -31,9 +32,5 @@ def parse_feed(data: bytes, address: str = "", content_type: str = "") -> Feed:
         feed = read_xml(text[root.start() :], address)
     if feed.cut and not (feed.entries and (feed.entries[-1].url or feed.entries[-1].guid)):
         feed.entries, feed.cut = feed.entries[:-1], False  # it could not be recognised once it arrives whole
-    feed.entries = list(filter(_has_something, feed.entries))
+    feed.entries = [entry for entry in feed.entries if entry != _NOTHING]
     return feed
-
-
-def _has_something(entry: Entry) -> bool:
-    return bool(entry.title or entry.url or entry.html or entry.enclosures or entry.image or entry.guid)

@@ -6,6 +6,7 @@ from html.entities import html5
 
 from lxml import etree
 
+from agent.crawl.feed import check_count
 from agent.crawl.markup import Element, check_depth, check_size
 
 _PROLOGUE = re.compile(
@@ -42,12 +43,16 @@ def parse_xml(text: str, recover: bool = False) -> Element | None:
         root = etree.fromstring(text.encode(errors="replace"), parser)
     except etree.XMLSyntaxError:
         root = None
-    check_depth(parser)
+    if recover:
+        check_depth(parser)
     return root
 
 
 def mend_characters(text: str) -> str:
     """Escape bare `&` and `<`, spell out HTML's named entities, and drop the characters that XML forbids."""
+    for opening, closing in ("<![CDATA[", "]]>"), ("<!--", "-->"):  # left open, either would swallow the rest
+        last = text.rfind(closing) + 1
+        text = text[:last] + text[last:].replace(opening, "")
     return _SUSPECT.sub(_mended, _FORBIDDEN.sub("", text))
 
 
@@ -66,6 +71,7 @@ _TEXT_FIELD = re.compile(
     rf"{_OPAQUE}|(<(title|description|summary|content|content:encoded)(?:\s[^<>]*+)?(?<!/)>)(.*?)(</\2\s*>|\Z)",
     re.DOTALL | re.IGNORECASE,
 )
+_WHOLE_TAG = re.compile(r"</[\w:]+>|/>")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 
 
@@ -73,19 +79,20 @@ def parse_by_item(text: str) -> tuple[Element | None, bool]:
     """Parse each item apart, so that one's broken tags cost no other. Also says whether the last was cut short."""
     marks = [found for found in _ITEM.finditer(text) if found[2]]
     starts = [found.start() for found in marks if not found[1]]
+    check_count(starts)
     root = parse_xml(_quote_fields(text[: starts[0]] if starts else text), recover=True)
     if root is None or not starts:
         return root, False
     cut = not marks[-1][1] and not re.search(r"</(?:rss|feed|channel|rdf:rdf)>", text[-200:], re.IGNORECASE)
     if cut:  # half a link is worse than none
-        text = text[: max(text.rfind(">", text.rfind("</", starts[-1])) + 1, starts[-1])]
+        text = text[: max((tag.end() for tag in _WHOLE_TAG.finditer(text, starts[-1])), default=starts[-1])]
     names = {prefix: uri for prefix, uri in root.nsmap.items() if prefix and len(uri) < 100}
     opening = "<x {}>".format(" ".join(f'xmlns:{prefix}="{escape(uri)}"' for prefix, uri in [*names.items()][:30]))
     parent = next(root.iter("{*}channel"), root)
     for start, end in zip(starts, [*starts[1:], len(text)], strict=True):
         holder = parse_xml(f"{opening}{_quote_fields(text[start:end])}</x>", recover=True)
         parent.extend([] if holder is None else holder[:1])
-    return root, cut
+    return root, cut and len(text) > starts[-1]
 
 
 def _quote_fields(text: str) -> str:

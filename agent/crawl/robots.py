@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 _KEPT_SITES = 1000
 _KEPT_SECONDS = 12 * 3600
+_RETRY_SECONDS = 10
 _READ_BYTES = 500 * 1024  # what the RFC asks a crawler to read
 _LONGEST_WAIT = 30
 
@@ -28,6 +29,7 @@ class Disallowed(Unreadable):
 @dataclass
 class _Site:
     rules: "Protego | None" = None
+    failure: str = ""
     expires: float = 0
     next_turn: float = 0
     lock: asyncio.Lock = field(default_factory=asyncio.Lock)
@@ -43,29 +45,40 @@ class Robots:
     async def vet(self, url: URL) -> None:
         """Return once the page may be fetched, after any Crawl-delay, or raise `Unreadable`."""
         origin = url.origin()
-        site = self._sites[origin] = self._sites.pop(origin, None) or _Site()
+        site = self._sites[origin] = self._sites.pop(origin, _Site())
         if len(self._sites) > _KEPT_SITES:
             del self._sites[next(iter(self._sites))]
         async with site.lock:
-            if site.rules is None or site.expires < time.monotonic():
-                site.rules, site.expires = await self._load(origin), time.monotonic() + _KEPT_SECONDS
+            if site.expires < time.monotonic():
+                await self._refresh(site, origin)
+        if site.rules is None:
+            raise Unreadable(site.failure)
         if not site.rules.can_fetch(str(url), PRODUCT):
             raise Disallowed(f"The robots.txt of {url.raw_host} does not allow this page to be fetched.")
         wait = max(site.next_turn - time.monotonic(), 0)
         if wait > _LONGEST_WAIT:
             raise Busy(f"The robots.txt of {url.raw_host} asks for a pause between requests.", time.time() + wait)
-        site.next_turn = time.monotonic() + wait + min(site.rules.crawl_delay(PRODUCT) or 0, 3600)
+        site.next_turn = time.monotonic() + wait + max(0, min(_LONGEST_WAIT, site.rules.crawl_delay(PRODUCT) or 0))
         await asyncio.sleep(wait)
 
+    async def _refresh(self, site: _Site, origin: URL) -> None:
+        """While the file cannot be reached, the last rules read stay in force; with none, nothing is allowed."""
+        try:
+            site.rules, site.expires = await self._load(origin), time.monotonic() + _KEPT_SECONDS
+        except Busy:
+            raise
+        except Unreadable as error:
+            site.failure, site.expires = str(error), time.monotonic() + _RETRY_SECONDS
+
     async def _load(self, origin: URL) -> "Protego":
-        """A missing file allows everything. One that cannot be reached allows nothing, for now."""
+        """A missing file allows everything."""
         from protego import Protego
 
         address = str(origin / "robots.txt")
         try:
             response = await self._fetcher.get(address, Source(address), {"Accept": "text/plain"}, MAX_PAGE_BYTES)
         except BadStatus as error:
-            if error.status >= 500 or error.status == 429:
+            if error.passing:
                 raise Unreadable(f"No page may be fetched while robots.txt cannot be read: {error}") from None
             return Protego.parse("")
         return await asyncio.to_thread(Protego.parse, response.body.read()[:_READ_BYTES].decode("utf-8-sig", "replace"))

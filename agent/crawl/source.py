@@ -60,6 +60,8 @@ class PollState:
     """Of the last body that was dealt with in full; empty when the next one must be parsed whatever it holds."""
     read: float = 0
     """When a body last arrived, as opposed to a 304."""
+    unmodified: int = 0
+    """How many 304s have come since."""
     stale_validators: bool = False
     """The body has changed under the same validators, so they are not worth sending."""
     posted: float = 0
@@ -105,7 +107,7 @@ def parse_address(text: str) -> Source:
     if port not in (None, 443 if scheme == "https" else 80):
         place += f":{port}"
     return Source(
-        urlunsplit((scheme, place, parts.path or "/", parts.query, "")).replace(" ", "%20"),
+        urlunsplit((scheme, place, parts.path, parts.query, "")).replace(" ", "%20"),
         username=unquote(parts.username or ""),
         password=unquote(parts.password or ""),
         scheme_guessed=guessed,

@@ -8,7 +8,7 @@ from html import escape
 
 from lxml import etree
 
-from agent.crawl.clean import Draft, as_html, clean, one_line, plain_text, sanitise, title_text
+from agent.crawl.clean import Draft, as_html, clean_all, looks_like_html, one_line, plain_text, sanitise, title_text
 from agent.crawl.feed import Feed, check_count, whole_number
 from agent.crawl.limits import NotAFeed
 from agent.crawl.links import web_link
@@ -23,7 +23,6 @@ _ABOUT = "{http://www.w3.org/1999/02/22-rdf-syntax-ns#}about"
 # By a part of the namespace, since publishers misspell the whole. RSS and Atom elements have no prefix.
 _PREFIXES = {
     "modules/content": "content:",
-    "modules/syndication": "sy:",
     "purl.org/dc/": "dc:",
     "search.yahoo.com/mrss": "media:",
     "itunes.com/dtds": "itunes:",
@@ -35,9 +34,17 @@ _PREFIXES = {
     "userland.com/": "",
     "rss-syntax": "",
 }
-_BODIES = ("content:encoded", "content", "description", "summary", "media:description", "dc:description")
+_BODIES: tuple[str, ...] = (
+    "content:encoded",
+    "content",
+    "description",
+    "summary",
+    "media:description",
+    "dc:description",
+)
+_BODIES += ("itunes:summary", "itunes:subtitle")
 _DATES = ("published", "pubdate", "issued", "dc:date", "dc:issued", "created", "dc:created", "updated", "modified")
-_PERIODS = {"hourly": 3600, "daily": 86_400, "weekly": 604_800, "monthly": 2_592_000, "yearly": 31_536_000}
+_PLAIN = ("text", "text/plain", "plain")
 _NAMED_ADDRESS = re.compile(r"\S+@\S+ \((.+)\)")
 
 
@@ -60,8 +67,8 @@ def read_xml(text: str, address: str) -> Feed:
     address = address or site_url
     based = "xml:base" in text
     author = _author(head) if _local(root.tag) == "feed" else ""
-    entries = [_entry(item, own, address, author, based) for item in items]
-    return Feed(one_line(_title(head)), site_url, [clean(*each) for each in entries], _ttl(head), cut)
+    entries = clean_all(_entry(item, own, address, author, based) for item in items)
+    return Feed(one_line(_title(head)), site_url, entries, 60 * whole_number(_first(head, "ttl")), cut)
 
 
 @lru_cache(1024)
@@ -151,32 +158,34 @@ def _permalink(fields: Fields) -> str:
     return ""
 
 
+def _kind(element: Element) -> str:
+    """An element's declared type. In Atom, none means text."""
+    in_atom = _local(element.getparent().tag) in ("entry", "feed") and "mode" not in element.attrib
+    return element.get("type", "text" if in_atom else "").lower()
+
+
 def _title(fields: Fields) -> str:
     for name in "title", "dc:title", "media:title", "itunes:title":
         for element in fields.get(name, ()):
             if len(element):
                 title = plain_text(sanitise(_markup(element), ""))
-            elif element.get("type") in ("text", "text/plain") or (
-                "type" not in element.attrib
-                and "<" in (element.text or "")
-                and _local(element.getparent().tag) == "entry"
-            ):
+            elif (kind := _kind(element)) in _PLAIN:
                 title = element.text or ""
             else:
-                title = title_text(element.text or "")
+                title = title_text(_markup(element), escaped_twice=not kind)
             if title.strip():
                 return title
     return ""
 
 
 def _body(fields: Fields) -> tuple[str, Element | None]:
-    for name in (*_BODIES, "itunes:summary", "itunes:subtitle"):
+    for name in _BODIES:
         for element in fields.get(name, ()):
-            html = _markup(element)
-            if not len(element) and element.get("type") in ("text", "text/plain", "plain"):
-                html = as_html(html)
-            if html.strip():
-                return html, element
+            if not (html := _markup(element)).strip():
+                continue
+            plain = not len(element) and (_kind(element) in _PLAIN or name == "media:description")
+            doubtful = element.get("type") not in _PLAIN  # many who leave the type out send HTML all the same
+            return as_html(html) if plain and not (doubtful and looks_like_html(html)) else html, element
     return "", None
 
 
@@ -226,8 +235,3 @@ def _add_media(draft: Draft, fields: Fields) -> None:
 def _enclosure(element: Element, size: str) -> Enclosure:
     link = element.get("url") or element.get("href", "")
     return Enclosure(link, element.get("type", ""), whole_number(element.get(size)))
-
-
-def _ttl(head: Fields) -> float:
-    period = _PERIODS.get(_first(head, "sy:updateperiod").lower(), 0)
-    return whole_number(_first(head, "ttl")) * 60 or period / (whole_number(_first(head, "sy:updatefrequency")) or 1)
