@@ -1,6 +1,7 @@
 """Settings: a flag, then a `NEWSIEVE_*` variable, then the TOML file, then the default."""
 
 import os
+import re
 import tomllib
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
@@ -8,12 +9,19 @@ from typing import Annotated, Any, Literal
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import Field, ValidationError, field_validator
-from pydantic_settings import BaseSettings, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import Field, ValidationError, ValidationInfo, field_validator
+from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
 
 from agent.errors import InvalidInput
 
 Networks = Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode]
+
+_FORMS = {
+    "redis_url": (r"|(redis|rediss|unix)://.*", "start it with redis://, rediss:// or unix://"),
+    "key_prefix": (r"[\w.-]+", "use letters, digits, dots, dashes and underscores"),
+    "listen": (r"(\[[\da-fA-F:.]+\]|[\w.-]*):\d+", "write it as HOST:PORT, such as 127.0.0.1:8470"),
+    "public_url": (r"|https?://[\w.:\[\]-]+(/[\w./~-]*)?", "write it as https://HOST or https://HOST/PATH"),
+}
 
 
 class Settings(BaseSettings):
@@ -22,13 +30,13 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="NEWSIEVE_", env_ignore_empty=True, frozen=True)
 
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("newsieve"))
-    redis_url: str = Field("", repr=False, pattern=r"^$|^(redis|rediss|unix)://")
-    key_prefix: str = Field("newsieve", pattern=r"^[\w.-]+$")
+    redis_url: str = Field("", repr=False)
+    key_prefix: str = "newsieve"
     user: str = "me"
     retention_days: float = Field(60, gt=0)
 
     listen: str = "127.0.0.1:8470"
-    public_url: str = Field("", pattern=r"^$|^https?://[^/?#\s]+(/[\w./~-]*)?$")
+    public_url: str = ""
     trusted_proxies: Networks = ()
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
@@ -51,11 +59,14 @@ class Settings(BaseSettings):
         parts = urlsplit(f"//{self.listen}")
         return parts.hostname or "127.0.0.1", parts.port or 0
 
-    @field_validator("listen")
+    @field_validator(*_FORMS)
     @classmethod
-    def _has_port(cls, value: str) -> str:
-        if urlsplit(f"//{value}").port is None:
-            raise ValueError("write it as HOST:PORT, such as 127.0.0.1:8470")
+    def _well_formed(cls, value: str, info: ValidationInfo) -> str:
+        pattern, advice = _FORMS[str(info.field_name)]
+        if not re.fullmatch(pattern, value := value.strip(), re.ASCII):
+            raise ValueError(advice)
+        if info.field_name == "listen":
+            urlsplit(f"//{value}").port  # noqa: B018 - raises if it is out of range
         return value
 
     @field_validator("allowed_networks", "trusted_proxies", mode="before")
@@ -88,8 +99,6 @@ class Settings(BaseSettings):
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     """Gather the settings. A flag that is None was not given."""
-    from pydantic_settings import EnvSettingsSource
-
     named = config or os.environ.get("NEWSIEVE_CONFIG")
     path = Path(named) if named else platformdirs.user_config_path("newsieve") / "newsieve.toml"
     values = _read(path) if named or path.exists() else {}

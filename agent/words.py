@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Callable
+from itertools import pairwise
 
 from agent.entry import Entry
 
@@ -38,9 +39,10 @@ def phrase_finder(phrase: str) -> Callable[[str], bool]:
     found = list(_WORD.finditer(folded))
     if not found:
         return lambda text: folded in text
-    body = re.escape(folded[: found[0].start()]) + r"[\W_]*".join(re.escape(each[0]) for each in found)
+    letter, body = re.compile(_LETTER), re.escape(folded[: found[0].end()])
+    for before, word in pairwise(each[0] for each in found):
+        body += (r"[\W_]+" if letter.match(before) and letter.match(word) else r"[\W_]*") + re.escape(word)
     body += re.escape(folded[found[-1].end() :])
-    letter = re.compile(_LETTER)
     pattern = re.compile(body + (f"(?!{_LETTER})" if letter.match(folded[-1]) else ""))
     if not letter.match(folded):
         return lambda text: bool(pattern.search(text))
