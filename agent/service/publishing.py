@@ -22,6 +22,7 @@ class Edition:
     base_url: str
     ids: list[int]
     version: str
+    updated: float
 
 
 async def edition(account: Account, shelf: str, send: bool = True) -> Edition:
@@ -29,7 +30,8 @@ async def edition(account: Account, shelf: str, send: bool = True) -> Edition:
     db, profile = account.db, await account.profile()
     listing: outboxes.Listing | None
     if shelf == TOP:
-        listing = await outboxes.listing_of(db, await reading.top_stories(account, unread=False))
+        stories = await reading.top_stories(account, unread=False)
+        listing = await outboxes.listing_of(db, await outboxes.among_sorted(db, account.id, stories))
     elif shelf == STARRED:
         listing = await outboxes.listing_of(db, (await shelves.page(db, account.id, STARRED, limit=MOST_STARRED))[0])
     else:
@@ -40,7 +42,7 @@ async def edition(account: Account, shelf: str, send: bool = True) -> Edition:
         raise NotFound("This feed's category has been removed.")
     (name, about), base_url = names[shelf], await account.service.base_url()
     version = hashlib.sha256("\n".join([name, about, base_url, listing.stamp]).encode()).hexdigest()[:32]
-    return Edition(name, about, base_url, listing.articles, version)
+    return Edition(name, about, base_url, listing.articles, version, listing.entered)
 
 
 async def entries(account: Account, feed: Edition) -> list[Article]:

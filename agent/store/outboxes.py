@@ -9,16 +9,17 @@ from agent.store.database import Database
 
 @dataclass(frozen=True, slots=True)
 class Listing:
-    """A feed's articles. `stamp` changes whenever they do, or a publisher edits one."""
+    """A feed's articles. `stamp` changes whenever they do, or a publisher edits one. `entered` may be 0."""
 
     articles: list[int]
     stamp: str
+    entered: float
 
 
 async def listing(db: Database, user: int, shelf: str, send: bool) -> Listing | None:
     """A category's or `unsorted`'s feed, latest first, or None if there is no such shelf. `send` records it as sent."""
-    lines = await db.run("outbox", user=user, shelf=shelf, send=send)
-    return None if lines is None else _listing(lines)
+    found = await db.run("outbox", user=user, shelf=shelf, send=send)
+    return _listing(found[0], float(found[1])) if found else None
 
 
 async def listing_of(db: Database, ids: Sequence[int]) -> Listing:
@@ -26,5 +27,12 @@ async def listing_of(db: Database, ids: Sequence[int]) -> Listing:
     return _listing(await db.run("editions", articles=ids))
 
 
-def _listing(lines: bytes) -> Listing:
-    return Listing([int(line.partition(b" ")[0]) for line in lines.splitlines()], hashlib.sha256(lines).hexdigest())
+async def among_sorted(db: Database, user: int, ids: Sequence[int]) -> list[int]:
+    """Until an article is sorted, a rule may yet mute it."""
+    filings = await db.redis.hmget(db.key.filed(user), ids) if ids else []
+    return [article for article, filing in zip(ids, filings, strict=True) if filing]
+
+
+def _listing(lines: bytes, entered: float = 0) -> Listing:
+    ids = [int(line.partition(b" ")[0]) for line in lines.splitlines()]
+    return Listing(ids, hashlib.sha256(lines).hexdigest(), entered)

@@ -100,13 +100,14 @@ do
 
   function api.editions(a) return listing(a.articles) end
 
-  -- The feed's articles, which count as sent if `a.send`. Unless one is new, nothing is written or dropped.
+  -- The feed's articles, which count as sent if `a.send`, and when the latest entered. Unless one is new,
+  -- nothing is written or dropped.
   function api.outbox(a)
     local user, shelf, outbox = a.user, a.shelf, key.outbox(a.user, a.shelf)
     if call('EXISTS', key.user(user)) == 0 or filing_of(user, {shelf}) ~= shelf then return false end
     if call('SADD', key.outboxes(user), shelf) == 1 then fill(user, shelf) end
     local articles = call('ZREVRANGE', outbox, 0, -1)
-    if #articles == 0 then return '' end
+    if #articles == 0 then return {'', 0} end
     local filings = call('HMGET', key.filed(user), unpack(articles))
     local records = call('HMGET', key.sent(user), unpack(articles))
     local new, shown = {}, {}
@@ -127,6 +128,6 @@ do
         shown[#shown + 1] = article
       end
     end
-    return listing(shown)
+    return {listing(shown), call('ZSCORE', outbox, articles[1])}
   end
 end

@@ -1,0 +1,45 @@
+"""What an article looks like in a feed app, whichever way it gets there."""
+
+import uuid
+from collections.abc import Iterable, Iterator
+from html import escape
+
+from agent.service.views import Article
+
+TEXT_BUDGET = 8_000_000  # characters of a reply; readers refuse a feed past 10 to 15 MB
+LESSONS = {"wrong": "wrong category", "more": "more like this", "less": "less like this"}
+
+_NAMESPACE = uuid.UUID("5d0c3f4e-8a57-4c0b-9a2e-7b1f6e3d9c48")
+
+
+def permanent_id(*parts: object) -> str:
+    return uuid.uuid5(_NAMESPACE, "/".join(map(str, parts))).urn
+
+
+def entry_id(article: Article) -> str:
+    """The same in every feed. The time of arrival tells it from another store's article with that number."""
+    return permanent_id("article", article.id, int(article.seen))
+
+
+def byline(article: Article) -> str:
+    """An app shows the category where it would show the source, so the source stands as the author."""
+    if article.feed and article.author and article.author != article.feed:
+        return f"{article.feed} · {article.author}"
+    return article.feed or article.author
+
+
+def contents(articles: Iterable[Article], base_url: str) -> Iterator[str]:
+    """Each article's HTML, ending with the links that teach. Once the budget is spent, a summary stands in."""
+    left, base = TEXT_BUDGET, escape(base_url)
+    for article in articles:
+        html = article.html
+        if len(html) > left:
+            html = f'<p>{escape(article.summary)} <a href="{base}/articles/{article.id}">Read it all</a></p>'
+        left -= len(html)
+        links = " · ".join(f'<a href="{base}/teach/{article.id}/{path}">{text}</a>' for path, text in LESSONS.items())
+        yield f"{html}<hr><p>{links}</p>"
+
+
+def address(article: Article, base_url: str) -> str:
+    """Where the whole article is: at its publisher's, if it has a link."""
+    return article.url or f"{base_url}/articles/{article.id}"

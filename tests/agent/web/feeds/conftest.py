@@ -1,0 +1,3 @@
+from tests.support.apps import desk, http
+
+__all__ = ["desk", "http"]
