@@ -5,16 +5,15 @@ import re
 import tomllib
 from ipaddress import IPv4Network, IPv6Network, ip_network
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 from urllib.parse import urlsplit
 
 import platformdirs
-from pydantic import Field, ValidationError, ValidationInfo, field_validator
-from pydantic_settings import BaseSettings, EnvSettingsSource, NoDecode, PydanticBaseSettingsSource, SettingsConfigDict
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, ValidationInfo, field_validator
 
 from agent.errors import InvalidInput
 
-Networks = Annotated[tuple[IPv4Network | IPv6Network, ...], NoDecode]
+Networks = tuple[IPv4Network | IPv6Network, ...]
 
 _FORMS = {
     "redis_url": (r"|(redis|rediss|unix)://.*", "start it with redis://, rediss:// or unix://"),
@@ -24,10 +23,10 @@ _FORMS = {
 }
 
 
-class Settings(BaseSettings):
+class Settings(BaseModel):
     """Everything that an operator can set. `config/newsieve.toml` explains each field."""
 
-    model_config = SettingsConfigDict(env_prefix="NEWSIEVE_", env_ignore_empty=True, frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False)
 
     data_dir: Path = Field(default_factory=lambda: platformdirs.user_data_path("newsieve"))
     redis_url: str = Field("", repr=False)
@@ -46,7 +45,7 @@ class Settings(BaseSettings):
     requests_per_host: int = Field(4, ge=1)
 
     encoder: str = "Xenova/all-MiniLM-L6-v2"
-    members: Annotated[tuple[str, ...], NoDecode] = ()
+    members: tuple[str, ...] = ()
     reduction: str = ""
     combiner: str = ""
     retrain_minutes: float = Field(6 * 60, gt=0)
@@ -89,20 +88,14 @@ class Settings(BaseSettings):
     def _absolute(cls, value: Path) -> Path:
         return value.expanduser().absolute()
 
-    @classmethod
-    def settings_customise_sources(
-        cls, settings_cls: type[BaseSettings], init_settings: PydanticBaseSettingsSource, *_: Any, **__: Any
-    ) -> tuple[PydanticBaseSettingsSource, ...]:
-        """Take only what is passed in: `load_settings` is the one place that reads the environment."""
-        return (init_settings,)
-
 
 def load_settings(config: Path | None = None, **flags: Any) -> Settings:
     """Gather the settings. A flag that is None was not given."""
     named = config or os.environ.get("NEWSIEVE_CONFIG")
     path = Path(named) if named else platformdirs.user_config_path("newsieve") / "newsieve.toml"
     values = _read(path) if named or path.exists() else {}
-    values |= EnvSettingsSource(Settings)() | {name: value for name, value in flags.items() if value is not None}
+    values |= {name: text for name in Settings.model_fields if (text := os.environ.get(f"NEWSIEVE_{name.upper()}"))}
+    values |= {name: value for name, value in flags.items() if value is not None}
     try:
         return Settings(**values)
     except ValidationError as error:

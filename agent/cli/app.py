@@ -1,5 +1,7 @@
 """The table of commands, and the one place where errors become messages and exit codes."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Callable
@@ -85,8 +87,15 @@ def build() -> typer.Typer:
     return app
 
 
-def main() -> None:
+def _tune_interpreter() -> None:
+    gc.set_threshold(20_000)  # collecting while modules load would take a third of a short command's time
+    atexit.register(gc.freeze)  # and collecting them all at the end, a tenth
+    sys.setswitchinterval(0.001)  # the encoder's threads and the event loop need the lock often, and briefly
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")  # or idle BLAS threads spin on the encoder's cores
+
+
+def main() -> None:
+    _tune_interpreter()
     try:
         build()(prog_name="newsieve")
     except (NewsieveError, ClassifierError) as error:

@@ -7,7 +7,7 @@ from agent.store import articles, models
 from classifiers.documents import Documents
 from classifiers.stories import Heading, Stories
 
-AT_ONCE = 500
+AT_ONCE = 250
 REMEMBERED = 5000  # how many of the latest articles a new one may share a story with
 
 
@@ -21,9 +21,18 @@ class Intake:
         self._with_vectors = False
 
     async def step(self) -> None:
-        ids = await models.fresh(self.db, AT_ONCE)
+        """Take one batch through. Grouping uses one core, so the next batch is encoded meanwhile."""
+        waiting = await models.fresh(self.db, 2 * AT_ONCE)
+        documents = await self.corpus.documents(waiting[:AT_ONCE])
+        ahead = asyncio.create_task(self.corpus.documents(waiting[AT_ONCE:]))
+        try:
+            await self._group(waiting[:AT_ONCE], documents)
+            await ahead
+        finally:
+            ahead.cancel()
+
+    async def _group(self, ids: list[int], documents: Documents) -> None:
         known = dict(zip(ids, await articles.stories(self.db, ids), strict=True))
-        documents = await self.corpus.documents(ids)
         new = documents.take(row for row, article in enumerate(documents.ids) if not known[int(article)])
         stories = await self._caught_up(new.vectors is not None) if len(new) else None
         if stories is not None:
