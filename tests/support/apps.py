@@ -1,6 +1,7 @@
 """Being a feed app: a client of the real server, and a way to file articles as a model would."""
 
 from dataclasses import dataclass
+from urllib.parse import urlencode
 
 import aiohttp
 import orjson
@@ -10,12 +11,15 @@ from multidict import CIMultiDictProxy
 from yarl import URL
 
 from agent.entry import Entry
-from agent.service import categories
+from agent.service import access, categories
 from agent.store import bodies, feeds, jobs, models
 from agent.store.records import Subscription
 from agent.web.server import serving
 
 ATOM = {"a": "http://www.w3.org/2005/Atom"}
+FORM = {"Content-Type": "application/x-www-form-urlencoded"}
+STATE = "user/-/state/com.google/"
+READ, STARRED = f"{STATE}read", f"{STATE}starred"
 HOSTILE = """<script>alert("x")</script> & ]]> 'q' \U0001f600"""
 
 
@@ -107,6 +111,42 @@ class Desk:
 @pytest.fixture
 def desk(account):
     return Desk(account)
+
+
+class ReaderApp:
+    """A client of the Google Reader API. A list is a repeated parameter."""
+
+    def __init__(self, http, token, root=""):
+        self.http, self.token, self.root = http, token, root
+        self.headers = {"Authorization": f"GoogleLogin auth={token}"}
+
+    async def get(self, path, **query):
+        return await self.http(f"{self.root}/reader/api/0/{path}?{urlencode(query, True)}", headers=self.headers)
+
+    async def post(self, path, **form):
+        address, body = f"{self.root}/reader/api/0/{path}", urlencode(form, True).encode()
+        return await self.http(address, "POST", data=body, headers=self.headers | FORM)
+
+    async def change(self, path, **form):
+        reply = await self.post(path, **form)
+        assert (reply.status, reply.text) == (200, "OK")
+
+    async def ids(self, **query):
+        return [each["id"] for each in (await self.get("stream/items/ids", **{"n": 10_000} | query)).json["itemRefs"]]
+
+    async def items(self, **query):
+        return (await self.get("stream/contents", **{"n": 1000} | query)).json["items"]
+
+    async def titles(self, **query):
+        return [item["title"] for item in await self.items(**query)]
+
+    async def feeds(self):
+        return {each["title"]: each["id"] for each in (await self.get("subscription/list")).json["subscriptions"]}
+
+
+@pytest.fixture
+async def app(http, account):
+    return ReaderApp(http, await access.add_token(account, access.APP_LABEL))
 
 
 def _entry(title):

@@ -28,9 +28,9 @@ def byline(article: Article) -> str:
     return article.feed or article.author
 
 
-def contents(articles: Iterable[Article], base_url: str) -> Iterator[str]:
+def contents(articles: Iterable[Article], base_url: str, budget: int | None = None) -> Iterator[str]:
     """Each article's HTML, ending with the links that teach. Once the budget is spent, a summary stands in."""
-    left, base = TEXT_BUDGET, escape(base_url)
+    left, base = budget or TEXT_BUDGET, escape(base_url)
     for article in articles:
         html = article.html
         if len(html) > left:

@@ -1,5 +1,6 @@
-"""The Google Reader API."""
+"""The Google Reader API, by which feed apps sync read marks and stars."""
 
-from aiohttp import web
+from agent.web.greader import items, session, subscriptions
+from agent.web.greader.protocol import routes
 
-routes = web.RouteTableDef()
+__all__ = ["items", "routes", "session", "subscriptions"]
