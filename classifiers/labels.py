@@ -4,6 +4,10 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
+from classifiers.errors import ClassifierError
+
+MAX_MARKS = 50_000_000
+
 
 def label_marks(labels: Sequence[Iterable[str]], names: Sequence[str]) -> np.ndarray:
     """Mark each row's labels. One that is not among `names` counts as its nearest parent that is, if any.
@@ -11,6 +15,10 @@ def label_marks(labels: Sequence[Iterable[str]], names: Sequence[str]) -> np.nda
     >>> label_marks([["sport/tennis"], ["Weather"]], ["Money", "Sport"]).tolist()
     [[False, True], [False, False]]
     """
+    if len(labels) * len(names) > MAX_MARKS:
+        raise ClassifierError(
+            f"{len(labels):,} rows times {len(names):,} labels is past the limit of {MAX_MARKS:,}. Use a sample."
+        )
     columns = {name.casefold(): column for column, name in enumerate(names)}
     marks = np.zeros((len(labels), len(names)), bool)
     for row, own in enumerate(labels):

@@ -58,6 +58,8 @@ def member(name: str, reduce: str | None = None) -> Classifier:
     check(name, reduce)
     if reduce == "term-groups":
         return GroupedSubspace()
+    if (name, reduce) == ("tree", "pca"):  # every split sorts every component, so the usual limit would take minutes
+        return Reduced(PrincipalComponents(limit=100), BoostedTree())
     return Reduced(_REDUCTIONS[reduce](), _MEMBERS[name]()) if reduce else _MEMBERS[name]()
 
 

@@ -14,11 +14,12 @@ import time
 from pathlib import Path
 from statistics import mean
 
+from agent.labelled import read_documents
 from classifiers.catalogue import METHODS
 
 SMALL = "--train-size 814 --method"
 REDUCED = "naive-bayes select", "nearest-neighbour pca", "nearest-neighbour lda", "nearest-neighbour oda"
-REDUCED += "tree pca", "mlp oda", "svm pca", "subspace term-groups"
+REDUCED += "tree pca", "tree lda", "mlp oda", "svm pca", "subspace term-groups"
 TABLES = {
     "5.5": [("ag_news", f"{SMALL} naive-bayes,nearest-neighbour,tree,mlp,subspace,svm,cascade")],
     "5.11": [
@@ -55,15 +56,45 @@ def evaluate(folder, options):
     return [json.loads(line) for line in lines], cost
 
 
+def cascade(folder):
+    """The cascade beside its two parts, under both ways of choosing its threshold."""
+    from classifiers.labels import label_marks
+    from classifiers.methods import build
+
+    train, test = (
+        [row for row in read_documents(folder / f"{part}.jsonl.gz", labelled=True) if row.labels]
+        for part in ("train", "test")
+    )
+    names = sorted({label for row in train for label in row.labels})
+    marks, truth = (label_marks([row.labels for row in rows], names) for rows in (train, test))
+    terms = build("svm")[:-1].fit([f"{row.title}\n{row.text}" for row in train])
+    counts, asked = (terms.transform([f"{row.title}\n{row.text}" for row in rows]) for rows in (train, test))
+    models = {name: build(name)[-1] for name in ("naive-bayes", "svm", "cascade")}
+    models["cascade, stricter=()"] = build("cascade")[-1].set_params(stricter=())
+    print(f"\n== cascade: {len(train)} rows to learn, {len(test)} to test")
+    for name, model in models.items():
+        start = time.process_time()
+        model.fit(counts, marks)
+        seconds = time.process_time() - start
+        accuracy = truth[range(len(truth)), model.predict_proba(asked).argmax(axis=1)].mean()
+        print(f"  {name:24}{100 * accuracy:7.2f}, trained in {seconds:.2f} CPU s")
+        if hasattr(model, "hard_"):
+            left = (model.quick_.predict_proba(asked).max(axis=1) <= model.threshold_).sum()
+            print(f"    threshold {model.threshold_:.9g}; the SVMs learnt {len(model.hard_)} rows and judged {left}")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("corpora", type=Path)
-    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}; default: all")
+    parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}, cascade; default: all")
     parser.add_argument("--samples", type=int, default=5, help="how many random training sets to average")
     arguments = parser.parse_args()
-    if unknown := set(arguments.tables) - set(TABLES):
+    if unknown := set(arguments.tables) - {*TABLES, "cascade"}:
         parser.error(f"no such table: {', '.join(unknown)}")
-    for table in arguments.tables or TABLES:
+    for table in arguments.tables or [*TABLES, "cascade"]:
+        if table == "cascade":
+            cascade(arguments.corpora / "reuters21578")
+            continue
         print(f"\n== {table}: {', '.join(SHOWN)}, seconds of training")
         for corpus, options in TABLES[table]:
             seeds = range(arguments.samples if "--train-size" in options else 1)
