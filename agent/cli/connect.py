@@ -1,5 +1,6 @@
 """Opening the store for a command."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
@@ -9,6 +10,8 @@ from agent.cli.call import Call
 if TYPE_CHECKING:
     from agent.labelled import Record
     from agent.service.context import Account, Service
+
+PATIENCE_SECONDS = 5
 
 
 @asynccontextmanager
@@ -34,7 +37,10 @@ async def account(call: Call, sorted_first: bool = False) -> AsyncIterator["Acco
 async def let_daemon_sort(call: Call, found: "Account") -> None:
     """After a change that moves stored articles, wait for the daemon. With none, the next command to read does it."""
     if await found.service.has_workers():
-        await _settle(call, found)
+        try:
+            await asyncio.wait_for(_settle(call, found), PATIENCE_SECONDS)
+        except TimeoutError:
+            call.note("The daemon is still sorting, newest articles first.")
 
 
 async def feedback_records(call: Call) -> "list[Record]":

@@ -66,9 +66,9 @@ async def is_behind(account: Account) -> bool:
     )
 
 
-async def settle(account: Account, progress: Progress = _silent) -> None:
-    """Return once the user's lists reflect every change. After mere feedback, older articles may follow later."""
-    await _settle(account.service, [account.id], False, progress)
+async def settle(account: Account, progress: Progress = _silent, thorough: bool = False) -> None:
+    """Return once the user's lists reflect every change. Unless `thorough`, feedback may reach older articles later."""
+    await _settle(account.service, [account.id], thorough, progress)
 
 
 async def _poll_all(service: Service, ids: Sequence[int], progress: Progress) -> list[polling.Polled]:

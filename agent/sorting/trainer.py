@@ -34,7 +34,7 @@ class Trainer:
         self.recipe = Recipe(settings.members, settings.reduction, settings.combiner)
         self._version = version("newsieve")
         self._cache: OrderedDict[int, tuple[Model, int]] = OrderedDict()
-        self._cached_bytes = 0
+        self.cached_bytes = 0
         self._locks: weakref.WeakValueDictionary[int, asyncio.Lock] = weakref.WeakValueDictionary()
         self._fitting = asyncio.Semaphore(2)  # each fit holds a window of articles in memory
 
@@ -43,13 +43,13 @@ class Trainer:
         """Sole use of a user's model, which knows all their feedback. One that fails is not used again."""
         async with self._locks.setdefault(profile.user, asyncio.Lock()):
             cached, size = self._cache.pop(profile.user, (None, 0))
-            self._cached_bytes -= size
+            self.cached_bytes -= size
             model = await self._current(profile, cached)
             yield model
             self._cache[profile.user] = model, model.nbytes
-            self._cached_bytes += self._cache[profile.user][1]
-            while self._cached_bytes > self.settings.model_cache_mb * 2**20 and len(self._cache) > 1:
-                self._cached_bytes -= self._cache.popitem(last=False)[1][1]
+            self.cached_bytes += self._cache[profile.user][1]
+            while self.cached_bytes > self.settings.model_cache_mb * 2**20 and len(self._cache) > 1:
+                self.cached_bytes -= self._cache.popitem(last=False)[1][1]
 
     async def observe(self, profile: Profile, model: Model) -> None:
         """Show a model the stream as it is now, and share the result with the other workers."""

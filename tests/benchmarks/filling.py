@@ -99,7 +99,7 @@ async def fill(account, rows, article_count, feed_count):
             await models.save_stories(db, {a: a for a in ids if stored[a] < article_count - GROUPED}, 0)
     for name, about in islice(categories.starters().items(), 8):
         await categories.add(account, name, about)
-    await fetching._settle(service, [account.id], True, lambda done, total: None)
+    await fetching.settle(account, thorough=True)
 
 
 async def main():
