@@ -47,6 +47,10 @@ class Corpus:
         """What a reader of the figures should know about this data."""
         effect = "is little to learn from" if len(self.test) else "cannot be both learnt and tested, so it is missed"
         found = []
+        if len(self.names) == 1:
+            found.append(
+                "With one class, the best-scored class is always right. Go by F1 and break-even, not accuracy."
+            )
         if (self.sizes == 1).any():
             found.append(f"Only one example of: {self._listed(self.sizes == 1)}. One {effect}; add more.")
         if (self.sizes == 0).any():

@@ -71,6 +71,14 @@ def test_rows_with_no_label_mean_none_of_the_categories_unless_skipped(file, run
     assert kept["micro_f1"] > 0.9
 
 
+def test_one_class_against_unlabelled_rows_is_judged_by_f1(file, run):
+    [row], notes = run(file(45, rename={"weather": [], "money": []}), method=["acc"])
+    assert "Go by F1" in notes
+    assert row["micro_f1"] > 0.9
+    with pytest.raises(ClassifierError, match="Every example is labelled 'sport'"):
+        run(file(45, rename={"weather": [], "money": []}), method=["acc"], only_labelled=True)
+
+
 def test_nested_labels_can_be_learnt_as_a_hierarchy(file, run):
     path = file(45, rename={"sport": ["Outdoors/Sport"], "weather": ["Outdoors/Weather"]})
     [row], _ = run(path, method=["svm"], hierarchical=True, train_size=30)
