@@ -20,6 +20,7 @@ Selector = Annotated[str, typer.Option("--selector", help="A CSS selector for th
 FullText = Annotated[bool, typer.Option("--full-text", help="Fetch each article's page for its whole text.")]
 
 _FILE_NAME = re.compile(r"[./~].*|[^/:]*\.(?:xml|rss|atom|rdf|json|html?|opml)", re.IGNORECASE)
+_NEEDS_BASE = "If links are missing, give the address that the file came from with --base-url."
 _EXCERPT = 80
 
 
@@ -66,14 +67,18 @@ def _from_file(call: Call, path: Path, base_url: str, as_page: bool, selector: s
     if len(data) > limits.MAX_BYTES:
         raise InvalidInput(f"{path} is larger than the size limit of {limits.MAX_BYTES // limits.MEBIBYTE} MiB.")
     try:
-        return distinct(parse_feed(data, address).entries)
+        entries = distinct(parse_feed(data, address).entries)
     except limits.NotAFeed:
         if not is_page(data):
             raise
+    else:
+        if not address and not all(entry.url for entry in entries):
+            call.note(_NEEDS_BASE)
+        return entries
     if not (as_page or selector) and (feeds := advertised_feeds(page_tree(data), address)):
         call.note(f"This page advertises a feed, which `feed add` would use instead of its links: {feeds[0]}")
     if not address:
-        call.note("Relative links need the page's address. Give it with --base-url if links are missing.")
+        call.note(_NEEDS_BASE)
     return read_page(data, address, selector=selector).entries
 
 

@@ -3,6 +3,7 @@
 import re
 import time
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from html import escape, unescape
@@ -62,6 +63,7 @@ _CONTROL = re.compile(
 _WINDOWS = {chr(code): bytes([code]).decode("cp1252", "ignore") for code in range(0x80, 0xA0) if code != 0x9B}
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][\da-fA-F]{1,6}|[a-zA-Z]\w{1,31});")
 _CLOSED_TAG = re.compile(rf"</(?:{_BLOCKS}|{_INLINE}|span|font|script|style)>|<br ?/?>|<img\s[^<>]*src=", re.IGNORECASE)
+_LOOSE_MARKUP = re.compile(r"<(script|style)\b.*?(?:</\1>|\Z)|<(?:[^<>]*>)?", re.IGNORECASE | re.DOTALL)
 _ANY_MARKUP = re.compile(r"<[a-zA-Z/!]|&[#\w]")
 _LONGEST_BASE = 1000  # it is copied into every relative link
 _SIMPLE_ENOUGH = 1000  # tags; html5ever takes time quadratic in depth, so larger fragments are measured first
@@ -168,11 +170,18 @@ def sanitise(html: str, base: str) -> str:
 
 
 def _tamed(html: str) -> str:
-    """The fragment well nested, or only its text if it passes the limits."""
-    try:
-        return etree.tostring(html_tree(html), method="html", encoding="unicode")
-    except Unreadable:
-        return re.sub(r"<(?:[^<>]*>)?", " ", html)
+    """The fragment well nested, or only its text if it passes the limits.
+
+    HTML5 parsing reopens every unclosed <b> or <a> in each later paragraph, so cost is depth or link size times tags.
+    """
+    tags = html.count("<")
+    with suppress(Unreadable):
+        if tags <= limits.MAX_ENTRY_TAGS:
+            root = html_tree(html)
+            too_deep = tags > 2 * _SIMPLE_ENOUGH and root.xpath("/*" * 40)
+            if not too_deep and tags * max(map(len, root.xpath("//a/@href")), default=0) < limits.MAX_BYTES:
+                return etree.tostring(root, method="html", encoding="unicode")
+    return _LOOSE_MARKUP.sub(" ", html)
 
 
 def _rewrite(base: str, tag: re.Match[str]) -> str:

@@ -16,6 +16,7 @@ from agent.crawl.gate import HostGate
 from agent.crawl.limits import Unreadable
 from agent.crawl.robots import Robots
 from agent.crawl.source import Source
+from agent.entry import Entry
 
 Result = TypeVar("Result")
 
@@ -30,10 +31,12 @@ class Client:
     def __init__(self, allowed: Networks, gate: HostGate) -> None:
         self._fetcher = Fetcher(allowed, gate)
         self._threads = ThreadPoolExecutor(THREADS, "crawl")
+        self._article_thread = ThreadPoolExecutor(1, "article")  # so that no feed waits behind slow pages
         self.robots = Robots(self._fetcher)
 
     async def close(self) -> None:
-        self._threads.shutdown(wait=False, cancel_futures=True)
+        for threads in self._threads, self._article_thread:
+            threads.shutdown(wait=False, cancel_futures=True)
         await self._fetcher.close()
 
     async def compute(self, work: Callable[..., Result], *arguments: Any) -> Result:
@@ -46,7 +49,7 @@ class Client:
         try:
             async with queueing:
                 if source.kind == "page":
-                    return await self.get_page(source.url, source, headers)
+                    return await self._get_page(source.url, source, headers)
                 headers = {"Accept": ACCEPT_FEED, **(headers or {})}
                 return await self._fetcher.get(source.url, source, headers, limits.MAX_BYTES)
         except TimeoutError:
@@ -54,7 +57,7 @@ class Client:
                 raise  # the gate's own store, not the publisher
             raise Busy(f"{host_of(source.url)} is slow, and other requests to it are waiting.", time.time()) from None
 
-    async def get_page(self, address: str, source: Source, headers: Mapping[str, str] | None = None) -> Response:
+    async def _get_page(self, address: str, source: Source, headers: Mapping[str, str] | None = None) -> Response:
         """Fetch a web page for a source, if robots.txt allows."""
         headers = {"Accept": ACCEPT_PAGE, **(headers or {})}
         return await self._fetcher.get(address, source, headers, limits.MAX_PAGE_BYTES, self.robots.vet)
@@ -68,6 +71,19 @@ class Client:
         except Exception as error:  # a parser's message may quote the document, so only its type is told
             logger.error("Reading a document from %s raised %s", host_of(source.url), type(error).__name__)
             raise Unreadable(f"The document could not be read ({type(error).__name__}).") from None
+
+    async def with_page(self, source: Source, entry: Entry) -> Entry:
+        """Fetch an entry's own page and take its text."""
+        response = await self._get_page(entry.url, source)
+        if not response.body.complete:
+            raise Unreadable("The page was cut short.")
+        return await asyncio.get_running_loop().run_in_executor(self._article_thread, _merge, source, entry, response)
+
+
+def _merge(source: Source, entry: Entry, response: Response) -> Entry:
+    from agent.crawl.full_text import with_page
+
+    return with_page(entry, response.body.read(), response.url, response.content_type, source.kind == "page")
 
 
 def _read(source: Source, response: Response) -> Feed:

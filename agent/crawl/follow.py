@@ -6,12 +6,10 @@ from contextlib import suppress
 from agent.crawl import limits
 from agent.crawl.client import Client
 from agent.crawl.failures import BadStatus, Busy
-from agent.crawl.fetch import Response
 from agent.crawl.identity import Changes, Sighting, twins_of
 from agent.crawl.limits import Unreadable
 from agent.crawl.robots import Disallowed
 from agent.crawl.source import Source
-from agent.entry import Entry
 
 TRIES = 3
 _AT_ONCE = 4
@@ -55,8 +53,7 @@ async def _complete(client: Client, source: Source, sighting: Sighting) -> bool:
     """Try one page, and return whether that settles it."""
     record, teaser = sighting.record, sighting.entry
     try:
-        response = await client.get_page(teaser.url, source)
-        entry = await client.compute(_merge, teaser, response, source.kind == "page")
+        entry = await client.with_page(source, teaser)
     except Busy:
         return False
     except Unreadable as error:
@@ -78,11 +75,3 @@ def _failed(sighting: Sighting, for_good: bool) -> bool:
     if record.fetched:
         sighting.changed = False
     return record.tries == TRIES
-
-
-def _merge(entry: Entry, response: Response, from_page: bool) -> Entry:
-    from agent.crawl.full_text import with_page
-
-    if not response.body.complete:
-        raise Unreadable("The page was cut short.")
-    return with_page(entry, response.body.read(), response.url, response.content_type, from_page)

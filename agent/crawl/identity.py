@@ -184,6 +184,8 @@ def _agreement(new: Record, old: Record, past: _Index, present: _Index) -> int:
         same = not other_item and (telling("title") or telling("body") or all_content)
     elif not (new.guid or new.link or old.guid or old.link):
         same = telling("body") or (content and title and body) or (telling("title") and equal("date"))
+    elif not (new.link or old.link):
+        same = all_content and equal("date")
     else:  # the site has moved to another domain
         same = equal("path") and all_content and new.date == old.date
     return 1 + title + body + sum(map(equal, ("guid", "link", "title", "body", "date"))) if same else 0

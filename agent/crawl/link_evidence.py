@@ -4,6 +4,7 @@ import re
 from dataclasses import dataclass
 from itertools import islice
 
+from agent.crawl.clean import MAX_TITLE
 from agent.crawl.links import comparable
 from agent.crawl.markup import Element, text_of
 
@@ -150,9 +151,12 @@ def is_permalink(anchor: Element) -> bool:
 
 def link_title(anchor: Element) -> str:
     """The link's words: its heading if it wraps a whole teaser, and its picture's description if it has none."""
-    inner = [*anchor.iter(*HEADINGS)] or [each for each in anchor.iterdescendants() if _TITLE.search(names_of(each))]
+    inside = list(islice(anchor.iterdescendants(), 50))
+    inner = [each for each in inside if each.tag in HEADINGS] or [
+        each for each in inside if _TITLE.search(names_of(each))
+    ]
     text = max(map(text_of, inner[:5]), key=len, default="") or text_of(anchor)
-    return text or next(filter(None, anchor.xpath("@aria-label | @title | .//img/@alt")), "").strip()
+    return text[:MAX_TITLE] or next(filter(None, anchor.xpath("@aria-label | @title | .//img/@alt")), "").strip()
 
 
 def heading_near(anchor: Element) -> str:

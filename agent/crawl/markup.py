@@ -2,9 +2,10 @@
 
 import logging
 import re
+from itertools import islice
 from typing import TypeAlias
 
-from bs4.dammit import UnicodeDammit
+from bs4.dammit import EncodingDetector, UnicodeDammit
 from lxml import etree, html
 
 from agent.crawl import limits
@@ -15,6 +16,7 @@ Element: TypeAlias = etree._Element
 
 # Servers say ISO-8859-1 when nobody has told them anything, so that label does not count.
 _CHARSET = re.compile(r"charset\s*=\s*[\"']?(?!iso-8859-1\b|latin-?1\b)([\w-]+)", re.IGNORECASE)
+_HEAD = 160_000  # the search for <meta charset> covers a twentieth of what it is given, in quadratic time
 _CUT_CHARACTER = bytes(range(128, 256))
 _ATTRIBUTE = r"""[\s/]*+[^\s<>/=]++(?:\s*+=\s*+(?:"[^"]*+"|'[^']*+'|[^\s<>]*+))?+"""
 _LONG_TAG = re.compile(rf"<[a-zA-Z][^\s<>/]*+(?:{_ATTRIBUTE}){{16,}}+")
@@ -25,7 +27,8 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 def decode(data: bytes, content_type: str = "", is_html: bool = False) -> str:
     """The text of a document, in the first encoding that fits: byte order mark, UTF-8, server's, its own, a guess."""
     labels = ["utf-8"] * (not data.isascii()) + _CHARSET.findall(content_type)
-    return UnicodeDammit(data.rstrip(_CUT_CHARACTER), user_encodings=labels, is_html=is_html).unicode_markup or ""
+    labels += filter(None, [EncodingDetector.find_declared_encoding(data[:_HEAD], is_html)])
+    return UnicodeDammit(data.rstrip(_CUT_CHARACTER), user_encodings=labels).unicode_markup or ""
 
 
 def check_size(text: str) -> None:
@@ -58,12 +61,15 @@ def page_tree(data: bytes, content_type: str = "") -> Element:
     """Parse a web page."""
     if len(data) > limits.MAX_PAGE_BYTES:
         raise Unreadable(f"The page is larger than the size limit of {limits.MAX_PAGE_BYTES // limits.MEBIBYTE} MiB.")
-    return html_tree(decode(data, content_type, is_html=True))
+    root = html_tree(decode(data, content_type, is_html=True))
+    if root.xpath("count(//*)") > limits.MAX_PAGE_ELEMENTS:
+        raise Unreadable(f"The page has more than the limit of {limits.MAX_PAGE_ELEMENTS:,} elements.")
+    return root
 
 
 def text_of(element: Element) -> str:
-    """All the text inside an element, on one line."""
-    return " ".join("".join(element.itertext()).split())
+    """The text inside an element, on one line, as far as a title could need it."""
+    return " ".join("".join(islice(element.itertext(), 200))[:10_000].split())
 
 
 def base_of(root: Element, address: str) -> str:

@@ -6,12 +6,14 @@ from html.entities import html5
 
 from lxml import etree
 
+from agent.crawl import limits
 from agent.crawl.feed import check_count
 from agent.crawl.markup import Element, check_depth, check_size
 
 _PROLOGUE = re.compile(
     r"""(?:[^<]++|<!--.*?-->|<\?[^>]*+>|<!DOCTYPE[^\[>]*+(?:\[.*?\]\s*+)?>)*+""", re.DOTALL | re.IGNORECASE
 )
+_LONG_NAME = re.compile(r"""xmlns[^\s=]{0,200}+\s*+=\s*+(?:"[^"<]{1000}|'[^'<]{1000})""")
 _FORBIDDEN = re.compile("\x1b\\[[0-?]{0,32}[ -/]?[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _OPAQUE = r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
 _SUSPECT = re.compile(
@@ -30,6 +32,8 @@ def without_prologue(text: str) -> str:
 def parse_xml(text: str, recover: bool = False) -> Element | None:
     """The tree, or None if the text is not well-formed and `recover` cannot or may not mend it."""
     check_size(text)
+    if _LONG_NAME.search(text):  # it would be copied into the name of every element
+        raise limits.Unreadable("The feed has a namespace longer than the limit of 1,000 characters.")
     parser = etree.XMLParser(
         encoding="utf-8",
         recover=recover,
@@ -53,7 +57,10 @@ def mend_characters(text: str) -> str:
     for opening, closing in ("<![CDATA[", "]]>"), ("<!--", "-->"):  # left open, either would swallow the rest
         last = text.rfind(closing) + 1
         text = text[:last] + text[last:].replace(opening, "")
-    return _SUSPECT.sub(_mended, _FORBIDDEN.sub("", text))
+    text, count = _SUSPECT.subn(_mended, _FORBIDDEN.sub("", text), limits.MAX_TAGS)
+    if count == limits.MAX_TAGS:
+        raise limits.Unreadable(f"The feed has more than the limit of {limits.MAX_TAGS:,} faults in its XML.")
+    return text
 
 
 def _mended(found: re.Match[str]) -> str:
@@ -72,11 +79,14 @@ _TEXT_FIELD = re.compile(
     re.DOTALL | re.IGNORECASE,
 )
 _WHOLE_TAG = re.compile(r"</[\w:]+>|/>")
+_OPENING_TAG = re.compile(rf"""{_OPAQUE}|<([a-zA-Z][\w:.-]*+)(\s(?:[^<>"]++|"[^<"]*+"|")*+)>""", re.DOTALL)
+_ATTRIBUTE = re.compile(r"""(?<![\w:.-])([a-zA-Z][\w:.-]*+)\s*+=\s*+(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _CDATA = re.compile(r"<!\[CDATA\[|\]\]>")
 
 
 def parse_by_item(text: str) -> tuple[Element | None, bool]:
     """Parse each item apart, so that one's broken tags cost no other. Also says whether the last was cut short."""
+    text = _OPENING_TAG.sub(_mended_tag, text)
     marks = [found for found in _ITEM.finditer(text) if found[2]]
     starts = [found.start() for found in marks if not found[1]]
     check_count(starts)
@@ -93,6 +103,17 @@ def parse_by_item(text: str) -> tuple[Element | None, bool]:
         holder = parse_xml(f"{opening}{_quote_fields(text[start:end])}</x>", recover=True)
         parent.extend([] if holder is None else holder[:1])
     return root, cut and len(text) > starts[-1]
+
+
+def _mended_tag(found: re.Match[str]) -> str:
+    """Respell a tag whose attributes are unquoted, repeated or oddly spaced: libxml2 would drop what follows it."""
+    if not found[1]:
+        return found[0]
+    values = {
+        name: "".join(value).replace('"', "&quot;") for name, *value in _ATTRIBUTE.findall(found[2].removesuffix("/"))
+    }
+    attributes = "".join(f' {name}="{value}"' for name, value in values.items())
+    return f"<{found[1]}{attributes}{'/' * found[2].endswith('/')}>"
 
 
 def _quote_fields(text: str) -> str:

@@ -47,8 +47,9 @@ def test_text_keeps_words_apart_and_whole():
     assert plain_text(cleaned) == "A\nunbroken & x\ny\n1 2"
 
 
-def test_deep_markup_keeps_its_text():
-    assert plain_text(sanitise("<div>" * 50_000 + "Deep", BASE)) == "Deep"
+@pytest.mark.parametrize("markup", ["<div>" * 5000, f'<p><a href="/{"a" * 4000}">' + "<p> " * 15_000], ids=range(2))
+def test_markup_past_the_limits_keeps_its_text(markup):
+    assert sanitise(f"{markup}<script>x()</script>Kept", BASE) == "Kept"
 
 
 def test_every_field_is_free_of_control_codes():

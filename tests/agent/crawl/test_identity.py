@@ -116,6 +116,13 @@ def test_distinct_items_of_one_feed_are_never_twins():
     assert not set(one.twins) & set(two.twins)
 
 
+def test_with_no_link_a_new_guid_needs_the_same_content_and_date():
+    entry = replace(ENTRY, url="", published=NOW)
+    _, memory = remembering([entry])
+    assert remembering([replace(entry, guid="new")], memory)[0] == []
+    assert remembering([replace(entry, guid="new", published=NOW + DAY)], memory)[0][0].article is None
+
+
 def test_episodes_with_other_files_are_distinct():
     one, two = (replace(ENTRY, guid=n, enclosures=(Enclosure(f"http://example.org/{n}.mp3"),)) for n in "12")
     items, _ = remembering([two], remembering([one])[1])

@@ -60,9 +60,10 @@ def test_a_selector_overrides(selector):
         ("", ".none", "matches no link"),
         ("", "a[", "not valid"),
         ("<div>" * 300, "", "nesting"),
+        ("<br>" * 50_001, "", "50,000 elements"),
         ("<a " + " ".join(f"a{n}" for n in range(6000)) + ">", "", "attributes"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_errors_name_the_cause(body, selector, cause):
     with pytest.raises(Unreadable, match=cause):

@@ -84,6 +84,7 @@ async def test_encodings_and_wrong_labels(read, title, encoding, declared, conte
         ("Story 1", "Vec<T> &amp; more", "Vec<T> & more"),
         ("&lt;p&gt;Text 1&lt;/p&gt;", "<p>Text<br>1<img src=x.png>", "Story 1"),
         ("&lt;p&gt;Text 1", "<![CDATA[Text 1", "Story 1"),
+        ("<title>Story", "<guid\xa0isPermaLink=false a='1' a='2' b>x</guid><title>Story", "Story 1"),
         ("</item>", "", "Story 1"),
         ("</link>", "</link></b><undeclared:tag>x</undeclared:tag>", "Story 1"),
         ("<rss", "<br /><b>Warning</b>: something in feed.php<br /><?xml version='1.0'?><rss", "Story 1"),
@@ -176,8 +177,9 @@ async def test_entities_are_neither_fetched_nor_expanded(site, read, tmp_path):
         (rss("<item>&" * (limits.MAX_ENTRIES + 1)), "10,000 entries"),
         (json_feed(*[{}] * (limits.MAX_ENTRIES + 1)), "10,000 entries"),
         (rss("<a/>" * limits.MAX_TAGS), "tags"),
+        (rss(f'<item xmlns="{"a" * 1001}"/>'), "namespace"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_limits_are_named(document, cause):
     with pytest.raises(Unreadable, match=cause):
