@@ -7,7 +7,8 @@ from aiohttp import web
 
 from agent.web.site import is_secure, root
 
-SESSION, VISIT = "session", "visit"  # a visit is what the sign-in form's token is tied to
+SESSION, NOTICE, VIEW = "session", "notice", "view"
+VISIT = "visit"  # what the sign-in form's token is tied to
 
 
 def read(request: web.Request, kind: str) -> str:
