@@ -15,7 +15,7 @@ MIN_PASSWORD, MAX_PASSWORD = 8, 1024
 LINK_SECONDS, SESSION_SECONDS = 3600, 90 * 86400
 ATTEMPT_SECONDS, ATTEMPTS_PER_CLIENT, ATTEMPTS_PER_NAME = 900, 10, 50
 MAX_TOKENS, MAX_SESSIONS = 100, 100
-APP_LABEL = "feed app"  # of the tokens that apps get in exchange for the password
+APP_LABEL = "feed app"  # starts the names of the tokens that apps get in exchange for the password
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +33,7 @@ async def set_password(account: Account, password: str) -> None:
         raise InvalidInput(f"A password needs {MIN_PASSWORD} to {MAX_PASSWORD} characters.")
     await profiles.note(account.db, account.id, password=await passwords.scramble(password))
     signed_in = [
-        g for g in await grants.of(account.db, account.id) if g.kind in (SESSION, LINK) or g.label == APP_LABEL
+        g for g in await grants.of(account.db, account.id) if g.kind in (SESSION, LINK) or g.label.startswith(APP_LABEL)
     ]
     await grants.revoke(account.db, account.id, signed_in)
 
@@ -90,13 +90,20 @@ async def by_feed_token(service: Service, secret: str) -> tuple[Account, str] | 
 async def add_token(account: Account, name: str) -> str:
     """Return the token, which cannot be shown again."""
     name = tidy(name, "A token's name", 100) or "unnamed"
-    if name != APP_LABEL and sum(token.name != APP_LABEL for token in await tokens(account)) >= MAX_TOKENS:
+    own = [token for token in await tokens(account) if not token.name.startswith(APP_LABEL)]
+    if not name.startswith(APP_LABEL) and len(own) >= MAX_TOKENS:
         raise Conflict(f"A user can have at most {MAX_TOKENS} tokens. Revoke one first.")
     return await _issue(account, TOKEN, name)
 
 
 async def tokens(account: Account) -> list[Token]:
     return [Token(g.digest[:8], g.label, g.created) for g in await grants.of(account.db, account.id) if g.kind == TOKEN]
+
+
+async def describe_token(account: Account, secret: str) -> Token:
+    if not (grant := await grants.look_up(account.db, TOKEN, secret)) or grant.user != account.id:
+        raise NotFound("That token has been revoked.")
+    return Token(grant.digest[:8], grant.label, grant.created)
 
 
 async def revoke_token(account: Account, token_id: str) -> None:

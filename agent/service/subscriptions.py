@@ -5,12 +5,13 @@ import contextlib
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import urlsplit
 
 import orjson
 
 from agent.crawl.source import Source, parse_address
+from agent.entry import Entry
 from agent.errors import Conflict, InvalidInput, NotFound
 from agent.service import categories, views
 from agent.service.context import Account
@@ -18,6 +19,9 @@ from agent.service.names import suggestion, tidy
 from agent.store import feeds, jobs, profiles
 from agent.store.articles import batches
 from agent.store.records import Subscription
+
+if TYPE_CHECKING:
+    from agent.crawl.opml import Opml
 
 MAX_FEEDS, MAX_TITLE = 100_000, 300
 
@@ -52,9 +56,16 @@ async def add(
     source, title = (options or Options()).applied_to(parse_address(address)), tidy(title, "A title", MAX_TITLE)
     found = await (await account.service.crawler()).resolve(source, as_page or source.kind == "page")
     if known := [feed for feed in await every(account) if feed.url == found.source.url]:
-        return await change(account, str(known[0].id), options, title or None), False
+        given = replace(options or Options(), username=source.username or None, password=source.password or None)
+        return await change(account, str(known[0].id), given, title or None), False
     [(feed, new)] = await _subscribe(account, [_wanted(account, found.source, Subscription(title), found.title)])
     return await find(account, str(feed)), new
+
+
+async def preview(account: Account, address: str, options: Options, as_page: bool = False) -> list[Entry]:
+    """What would be stored from an address."""
+    source = options.applied_to(parse_address(address))
+    return (await (await account.service.crawler()).preview(source, as_page or source.kind == "page")).entries
 
 
 async def import_opml(account: Account, data: bytes, folders_as_categories: bool = False) -> Imported:
@@ -160,10 +171,11 @@ def source_fields(source: Source) -> dict[str, Any]:
 
 
 def source_from(fields: dict[str, Any]) -> Source:
-    return Source(**fields | {"headers": tuple(map(tuple, fields["headers"]))})
+    headers = tuple((name, value) for name, value in fields["headers"])
+    return Source(**{name: value for name, value in fields.items() if name != "headers"}, headers=headers)
 
 
-async def _import(account: Account, opml: Any, folders_as_categories: bool) -> Imported:
+async def _import(account: Account, opml: "Opml", folders_as_categories: bool) -> Imported:
     known = {feed.url for feed in await every(account)}
     wanted = [
         _wanted(account, outline.source, Subscription(outline.title[:MAX_TITLE], list(outline.folders)))

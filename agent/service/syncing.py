@@ -39,11 +39,11 @@ class Item:
 REST = Origin(UNSORTED, "Unsorted")
 
 
-async def sign_in(service: Service, name: str, password: str, client: str) -> str:
-    """Return a token for an app."""
+async def sign_in(service: Service, name: str, password: str, client: str, app: str) -> str:
+    """Return a token named for the app. One that signs in at every sync then pushes out only its own old tokens."""
     account = await access.check_password(service, name, password, client)
     await streams.begin(account.db, account.id)
-    return await access.add_token(account, access.APP_LABEL)
+    return await access.add_token(account, f"{access.APP_LABEL} {app}")
 
 
 async def origins(account: Account) -> list[Origin]:

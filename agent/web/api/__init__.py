@@ -1,5 +1,6 @@
-"""The JSON API."""
+"""The JSON API: all that the command line does for one user."""
 
-from aiohttp import web
+from agent.web.api import account, articles, categories, feedback, models, openapi, subscriptions
+from agent.web.api.table import routes
 
-routes = web.RouteTableDef()
+__all__ = ["account", "articles", "categories", "feedback", "models", "openapi", "routes", "subscriptions"]

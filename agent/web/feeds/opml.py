@@ -15,5 +15,6 @@ async def category_opml(account: Account) -> bytes:
     return (
         '<?xml version="1.0" encoding="utf-8"?>\n<opml version="2.0">\n'
         "  <head><title>newsieve categories</title></head>\n"
-        f'  <body>\n    <outline text="newsieve" title="newsieve">\n{"".join(lines)}    </outline>\n  </body>\n</opml>\n'
+        '  <body>\n    <outline text="newsieve" title="newsieve">\n'
+        f"{''.join(lines)}    </outline>\n  </body>\n</opml>\n"
     ).encode()

@@ -1,5 +1,7 @@
 """Signing in, and who is signed in."""
 
+import re
+
 from aiohttp import web
 
 from agent.errors import Unauthorised
@@ -13,8 +15,9 @@ from agent.web.guard import client_address, public, service_of
 async def client_login(request: web.Request) -> web.Response:
     given = await parameters(request)
     name, password = given.get("Email", ""), given.get("Passwd", "")
+    app = "".join(re.findall(r"^[A-Za-z][A-Za-z ]{0,30}", request.headers.get("User-Agent", "")))
     try:
-        token = await syncing.sign_in(service_of(request), name, password, client_address(request))
+        token = await syncing.sign_in(service_of(request), name, password, client_address(request), app)
     except Unauthorised:
         raise web.HTTPUnauthorized(text="Error=BadAuthentication\n") from None
     answer = dict.fromkeys(("SID", "LSID", "Auth"), token)

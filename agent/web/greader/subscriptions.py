@@ -106,9 +106,9 @@ async def _edit_category(account: Account, origin: Origin, action: str, given: P
         if origin == REST:
             raise InvalidInput("Unsorted holds what is in none of your categories, and cannot be removed.")
         await syncing.remove_alone(account, origin.name)
-    elif origin != REST:  # after quickadd, apps go on to give the new feed a title and a folder
-        if (name := _new_name(origin, given)) != origin.name:
-            await categories.change(account, origin.name, name)
+    # After quickadd, apps go on to give the rest a title and a folder, which it cannot have.
+    elif origin != REST and (name := _new_name(origin, given)) != origin.name:
+        await categories.change(account, origin.name, name)
 
 
 def _new_name(origin: Origin, given: Parameters) -> str:

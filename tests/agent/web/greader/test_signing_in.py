@@ -23,6 +23,18 @@ async def test_an_app_signs_in_and_reads_at_either_root(http, desk, account, roo
     assert (await app.get("user-info")).status == 401
 
 
+async def test_an_app_that_signs_in_at_every_sync_does_not_sign_another_out(http, account, monkeypatch):
+    monkeypatch.setattr(access, "MAX_SESSIONS", 2)
+    await access.set_password(account, PASSWORD)
+    form = {"Email": "me", "Passwd": PASSWORD, "output": "json"}
+    for agent in ["NetNewsWire (RSS Reader)", *["newsboat/2.21"] * 3]:
+        assert (await http("/accounts/ClientLogin", "POST", data=form, headers={"User-Agent": agent})).json["Auth"]
+    assert [token.name for token in await access.tokens(account)] == [
+        "feed app NetNewsWire",
+        *["feed app newsboat"] * 2,
+    ]
+
+
 async def test_wrong_passwords_are_refused_and_then_paused(http, account, monkeypatch):
     monkeypatch.setattr(access, "ATTEMPTS_PER_CLIENT", 2)
     replies = [await http("/accounts/ClientLogin", "POST", data={"Email": "me", "Passwd": ""}) for _ in range(3)]
