@@ -41,12 +41,22 @@ COMMANDS: dict[str, list[Body]] = {
 }
 GROUPS: dict[tuple[str, str], list[Body]] = {
     ("feed", "Subscribe to feeds, sites and pages."): [
-        *[feeds.add, feeds.list_, feeds.edit, feeds.remove],
-        *[feeds.import_, feeds.export, feeds.starter, preview.preview],
+        feeds.add,
+        feeds.list_,
+        feeds.edit,
+        feeds.remove,
+        feeds.import_,
+        feeds.export,
+        feeds.starter,
+        preview.preview,
     ],
     ("category", "Name the categories that your news is sorted into."): [
-        *[categories.add, categories.list_, categories.rename],
-        *[categories.describe, categories.remove, categories.rotate],
+        categories.add,
+        categories.list_,
+        categories.rename,
+        categories.describe,
+        categories.remove,
+        categories.rotate,
     ],
     ("rule", "Mute or force articles by word, feed or author."): [rules.add, rules.list_, rules.preview, rules.remove],
     ("user", "Manage users and their passwords."): [users.add, users.list_, users.remove, users.password],

@@ -10,6 +10,7 @@ from agent.service.views import Article, Rule, View
 from agent.sorting.placement import Tree, rule_matcher
 from agent.store import models, shelves
 from agent.store.records import ALL
+from agent.words import fold, searchable
 
 if TYPE_CHECKING:
     from classifiers.sorter import Explanation
@@ -72,7 +73,8 @@ async def why(account: Account, article_id: str) -> Why:
             if model.sorter and document:
                 explanations = await asyncio.to_thread(model.sorter.explain, document)
     cited = await reading.load(account, list({int(key) for each in explanations for key, *_ in each.examples}), profile)
-    opinions = [_opinion(each, {each.id: each.headline for each in cited}) for each in explanations]
+    titles, text = {each.id: each.headline for each in cited}, fold(searchable(held.entry))
+    opinions = [_opinion(each, titles, text) for each in explanations]
     opinions.sort(key=lambda opinion: (not opinion.chosen, opinion.threshold - opinion.score))
     matched = [] if article.placed else rule_matcher(profile.rules)(held)
     shown = await rules.present(account, profile, matched)
@@ -97,13 +99,14 @@ async def questions(account: Account, count: int = 20) -> list[Article]:
     return await reading.load(account, [int(documents.ids[row]) for row in rows], profile)
 
 
-def _opinion(explanation: "Explanation", titles: dict[str, str]) -> Opinion:
+def _opinion(explanation: "Explanation", titles: dict[str, str], text: str) -> Opinion:
+    """The model may have read another feed's version of the article. Only words of the user's own are shown."""
     return Opinion(
         explanation.category,
         float(explanation.score),
         float(explanation.threshold),
         bool(explanation.filed),
-        list(explanation.words),
+        [word for word in explanation.words if fold(word) in text],
         [
             Precedent(key, titles[key], float(near), bool(yes))
             for key, near, yes in explanation.examples

@@ -43,10 +43,9 @@ async def poll(service: Service, feed: Feed, lease: Lease) -> Polled:
     except Exception as fault:
         log.exception("Polling %s failed", name)
         new, error = 0, f"newsieve failed on this feed ({type(fault).__name__}). The log has the details."
-        state = feed.state | {"error": error, "checked": time.time(), "next_poll": time.time() + RETRY_SECONDS}
-        await feeds.record_poll(
-            service.db, feed.id, lease.token, {"state": state}, failing=True, again=state["next_poll"]
-        )
+        again = time.time() + RETRY_SECONDS
+        state = feed.state | {"error": error, "checked": time.time(), "next_poll": again}
+        await feeds.record_poll(service.db, feed.id, lease.token, {"state": state}, failing=True, again=again)
     return Polled(name, new, error)
 
 

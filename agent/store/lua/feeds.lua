@@ -18,23 +18,24 @@ local function subscribe(user, feed, subscription)
   return 1
 end
 
-local function leave(user, feed, article)
+local function leave(user, article, retaining)
   for _, other in ipairs(sources(article)) do
     if call('HEXISTS', key.subscriptions(user), other) == 1 then
       call('HSET', key.held(user), article, other)
       return
     end
   end
-  if not is_kept(user, article) then release(user, article) end
+  if retaining then keep(user, article) elseif not is_kept(user, article) then release(user, article) end
 end
 
-local function unsubscribe(user, feed)
+-- With `retaining`, the user has the feed's articles until retention takes them.
+local function unsubscribe(user, feed, retaining)
   if call('HDEL', key.subscriptions(user), feed) == 0 then return end
   call('HDEL', key.reads(user), feed)
   call('SREM', key.subscribers(feed), user)
   local carried = call('ZRANGE', key.carried(feed), 0, -1)
   for _, article in ipairs(carried) do
-    if tonumber(call('HGET', key.held(user), article)) == feed then leave(user, feed, article) end
+    if tonumber(call('HGET', key.held(user), article)) == feed then leave(user, article, retaining) end
   end
   if call('EXISTS', key.subscribers(feed)) == 1 then return end
   call('HDEL', key.feeds(), call('HGET', key.feed(feed), 'identity'))
@@ -83,7 +84,7 @@ function api.resubscribe(a)
   subscribe(a.user, feed, subscription)
   local reads = call('HGET', key.reads(a.user), a.feed)
   if reads then call('HINCRBY', key.reads(a.user), feed, reads) end
-  unsubscribe(a.user, a.feed)
+  unsubscribe(a.user, a.feed, true)
   request('poll', feed)
   return feed
 end

@@ -93,6 +93,21 @@ async def test_changing_how_a_feed_is_fetched_affects_only_that_user(account, ot
     assert [(each.title, each.private) for each in await subscriptions.every(other)] == [("The a paper", False)]
 
 
+async def test_switching_to_a_feed_that_somebody_else_has_loses_no_article(account, other, site):
+    feed = await follow(account, site, "/a", item("Gone from the feed", guid="1"))
+    site.serve("/a", rss())
+    await subscriptions.add(other, feed.url, Options(full_text=True))
+    await subscriptions.change(account, feed.url, Options(full_text=True))
+    assert (list(await listed(account)), await listed(other)) == (["Gone from the feed"], {})
+    assert await articles.expire(account.db, time.time() + 1) == 1
+
+
+async def test_adding_a_feed_again_takes_the_password_in_its_address(account, site):
+    feed = await follow(account, site, "/a")
+    again, new = await subscriptions.add(account, feed.url.replace("//", "//reader:open-sesame@"))
+    assert (again.url, again.private, new) == (feed.url, True, False)
+
+
 async def test_a_failing_feed_is_reported_and_stops_no_other(account, site):
     await follow(account, site, "/a")
     await follow(account, site, "/b")
