@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import io
 import os
 import sys
 from collections.abc import Callable
@@ -106,6 +107,8 @@ def _tune_interpreter() -> None:
 
 def main() -> None:
     _tune_interpreter()
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")  # JSON is UTF-8 whatever the locale says
     try:
         build()(prog_name="newsieve")
     except (NewsieveError, ClassifierError) as error:
