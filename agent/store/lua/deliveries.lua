@@ -14,7 +14,8 @@ local function hook(event)
 end
 
 local on_filed = hook('filed') -- user, article, old filing, new filing, and whether by a move, a reject or an undo
-local on_marked = hook('marked') -- user, article: it was read, unread, starred or unstarred
+local on_marked = hook('marked') -- user, article, and whether it is now read
+local on_starred = hook('starred') -- user, article: it gained or lost its star
 local on_released = hook('released') -- user, article: before it leaves their shelves
 local on_removed = hook('removed') -- user, category
 

@@ -109,7 +109,7 @@ function api.mark(a)
     end
     if count > 0 then
       changed = changed + 1
-      on_marked(a.user, article)
+      on_marked(a.user, article, a.read)
       local feed = a.counted and call('HGET', key.held(a.user), article)
       if feed and call('HEXISTS', key.subscriptions(a.user), feed) == 1 then
         call('HINCRBY', key.reads(a.user), feed, 1)
@@ -127,7 +127,7 @@ function api.star(a)
   else
     pull(a.user, 'starred', a.article)
   end
-  on_marked(a.user, a.article)
+  on_starred(a.user, a.article)
   return 1
 end
 

@@ -12,12 +12,14 @@ do
 
   local function digits(number) return string.format('%.0f', number) end -- tostring keeps only 14
 
+  local function origin_of(user, shelf) return filing_of(user, {shelf}) end -- `unsorted` once it is removed
+
   -- The article's present item, then its retired ones, newest first.
   local function items_of(user, article)
     local items = {}
     for id, origin in string.gmatch(call('HGET', key.items(user), article) or '', '(%d+):(%w+)') do
       local member = #items == 0 and article or article .. ':' .. id
-      items[#items + 1] = {id = id, origin = filing_of(user, {origin}), member = member}
+      items[#items + 1] = {id = id, origin = origin_of(user, origin), member = member}
     end
     return items
   end
@@ -91,7 +93,18 @@ do
     if items[1] then save(user, article, items) end
   end
 
-  local function marked(user, article)
+  local function marked(user, article, read)
+    local stored = is_syncing(user) and call('HGET', key.items(user), article)
+    local from, to = read and 'unread' or 'read', read and 'read' or 'unread'
+    if stored and call('ZREM', key.stream(user, 'all', from), article) == 1 then
+      local id, origin = string.match(stored, '(%d+):(%w+)')
+      local item = {id = id, origin = origin_of(user, origin), member = article}
+      call('ZREM', key.stream(user, item.origin, from), article)
+      offer(user, item, to)
+    end
+  end
+
+  local function starred(user, article)
     local items = is_syncing(user) and take(user, article) or {}
     if items[1] then publish(user, article, items) end
   end
@@ -113,7 +126,7 @@ do
     call('HDEL', key.sync(user), 'sent:' .. shelf)
   end
 
-  watch({filed = filed, marked = marked, released = released, removed = removed})
+  watch({filed = filed, marked = marked, starred = starred, released = released, removed = removed})
 
   local function member_with(user, id)
     return call('ZRANGEBYSCORE', key.stream(user, 'all', 'unread'), id, id)[1]
@@ -137,7 +150,7 @@ do
       if shown and call('HEXISTS', key.items(a.user), article) == 0 then
         local id = a.ids[i]
         while member_with(a.user, id) do id = id - 1 end
-        local origin = filing == 'muted' and 'unsorted' or filing_of(a.user, {best_shelf(filing)})
+        local origin = filing == 'muted' and 'unsorted' or origin_of(a.user, best_shelf(filing))
         save(a.user, article, {{id = digits(id), origin = origin, member = article}})
       end
     end
