@@ -37,6 +37,7 @@ class Settings(BaseModel):
     listen: str = "127.0.0.1:8470"
     public_url: str = ""
     trusted_proxies: Networks = ()
+    metrics_user: str = "me"
     log_level: Literal["debug", "info", "warning", "error"] = "info"
 
     allowed_networks: Networks = ()

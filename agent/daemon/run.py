@@ -9,25 +9,42 @@ from contextlib import AsyncExitStack
 from agent.daemon.worker import working
 from agent.service.context import Service, open_service
 from agent.settings import Settings
+from agent.store import database
 from classifiers.sorter.recipe import Recipe
 
 log = logging.getLogger(__name__)
 
+STOP_SECONDS = 6  # past this, Redis is not answering, and there is nothing to wait for
 
-async def run(settings: Settings, web: bool, ready: Callable[[Service], Awaitable[None]]) -> None:
+Ready = Callable[[Service], Awaitable[None]]
+
+
+async def run(settings: Settings, web: bool, ready: Ready) -> None:
     """Work, and serve if `web`, until SIGTERM or SIGINT. `ready` is called once all has started."""
     Recipe(settings.members, settings.reduction, settings.combiner)  # a bad setting stops us now, not at the first sort
-    stop = asyncio.Event()
+    asked = asyncio.Event()
     for number in signal.SIGTERM, signal.SIGINT:
-        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+        asyncio.get_running_loop().add_signal_handler(number, asked.set)
+    life, stop = asyncio.create_task(_live(settings, web, ready)), asyncio.create_task(asked.wait())
+    await asyncio.wait([life, stop], return_when=asyncio.FIRST_COMPLETED)
+    stop.cancel()
+    if not life.done():
+        log.info("Stopping")
+        life.cancel()
+        await asyncio.wait([life], timeout=STOP_SECONDS)
+    if life.done() and not life.cancelled():
+        life.result()
+
+
+async def _live(settings: Settings, web: bool, ready: Ready) -> None:
     async with open_service(settings, stop_after=True) as service, AsyncExitStack() as stack:
-        tasks = await stack.enter_async_context(working(service))
+        for advice in (await database.risks(service.db)).advice:
+            log.warning("%s", advice)
+        tasks = await stack.enter_async_context(working(service, "daemon" if web else "worker"))
         if web:
             from agent.web.server import serving
 
             await stack.enter_async_context(serving(service))
         await ready(service)
-        ended, _ = await asyncio.wait([asyncio.create_task(stop.wait()), *tasks], return_when=asyncio.FIRST_COMPLETED)
-        for task in ended:
+        for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
             task.result()
-        log.info("Stopping")

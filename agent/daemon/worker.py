@@ -8,18 +8,20 @@ twice runs once.
 import asyncio
 import contextlib
 import logging
+import time
 from collections.abc import AsyncIterator
 from datetime import timedelta
 
 from docket import Docket, Worker
 from redis.exceptions import RedisError
 
-from agent.service import work
+from agent.daemon.runner import JobRunner
+from agent.errors import StoreError
+from agent.service import processes
 from agent.service.context import Service
 from agent.service.fetching import POLLS_AT_ONCE
-from agent.store import jobs
+from agent.store import database, jobs, presence, trouble
 from agent.store.articles import batches
-from agent.store.jobs import Lease, Presence
 
 log = logging.getLogger(__name__)
 
@@ -32,92 +34,97 @@ LIMITS = {
     jobs.TIDY: (1, 1),
 }
 TASKS_AT_ONCE = sum(limit for limit, _ in LIMITS.values())
-QUEUED_SECONDS = 20  # a job that no worker has adopted by then is dispatched again
-IDLE_SECONDS, BUSY_SECONDS, OUTAGE_SECONDS = 2, 0.05, 0.5
+QUEUED_SECONDS = 10  # a job that no worker has adopted by then is dispatched again
+IDLE_SECONDS, BUSY_SECONDS, OUTAGE_SECONDS, CHECK_SECONDS = 2, 0.05, 0.5, 600
 
 
-class JobRunner:
-    def __init__(self, service: Service, me: Presence, docket: Docket) -> None:
-        self.service, self.db, self.me, self.docket = service, service.db, me, docket
-        self._running: set[asyncio.Task[None]] = set()
-        self._interrupted: list[Lease] = []
-        self._stopping = False
+class Dispatcher:
+    def __init__(self, runner: JobRunner, docket: Docket) -> None:
+        self.runner, self.docket, self.db, self.me = runner, docket, runner.service.db, runner.me
+        self._connection = ""  # the one on which the store was last checked
+        self._next_check = 0.0
+        self._trouble = ""
 
-    async def job(self, kind: str, subjects: list[int], token: str) -> None:
-        """The one docket task."""
-        if not self._stopping:
-            task = asyncio.create_task(self._perform(Lease(kind, subjects, token)))
-            self._running.add(task)
-            task.add_done_callback(self._running.discard)
-            await asyncio.wait([task])
-
-    async def dispatch(self) -> None:
-        outage = False
-        while not self._stopping:
+    async def run(self) -> None:
+        while not self.runner.stopping:
             self.me.woken.clear()
+            if self.db.server:
+                self.db.server.ensure_kept()
             try:
-                pause = await self._dispatch_once()
-                if outage:
-                    log.info("Redis is back")
-                outage = False
+                if self._connection != self.me.name or time.monotonic() > self._next_check:
+                    await self._check_store()
+                pause = await self._dispatch()
+                if self._trouble:
+                    log.info("Redis is back, and work goes on")
+                self._trouble = ""
             except (RedisError, OSError) as error:
-                cause = self.db.server and self.db.server.failure()
-                if not outage:
-                    log.warning("Redis is not available, so work is on hold: %s", cause or error)
-                if self.db.server:
-                    self.db.server.ensure_kept()
-                outage, pause = True, OUTAGE_SECONDS
+                self._note(trouble.explain(error, self.db.server))
+                pause = OUTAGE_SECONDS
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(pause):
                     await self.me.woken.wait()
 
-    def stop(self) -> None:
-        """Drop the work in hand. Its leases end with this process, and others take it up."""
-        self._stopping = True
-        self.me.woken.set()
-        for task in self._running:
-            task.cancel()
+    def _note(self, cause: str) -> None:
+        """Log each kind of trouble once, not at every attempt."""
+        if (kind := cause.partition(":")[0]) != self._trouble:
+            log.warning("Work is on hold. %s", cause)
+        self._trouble = kind
 
-    async def _dispatch_once(self) -> float:
-        while self._interrupted:
-            await jobs.give_back(self.db, self._interrupted[-1])
-            self._interrupted.pop()
+    async def _check_store(self) -> None:
+        """The server that answers after a restart may have other settings, or other data."""
+        connection = self.me.name
+        if refusals := (await database.risks(self.db)).refusals:
+            raise StoreError(" ".join(refusals))
+        if await database.check_format(self.db):
+            log.error("Redis has lost the whole store. To get it back from a backup, see: newsieve restore --help")
+        if connection != self._connection:
+            await jobs.request(self.db, jobs.TIDY, [jobs.EVERYTHING])
+        await self._drop_old_consumers()
+        self._connection, self._next_check = connection, time.monotonic() + CHECK_SECONDS
+
+    async def _drop_old_consumers(self) -> None:
+        """pydocket leaves one for each process that ever ran. Redis makes a live one again when it next reads."""
+        redis, group = self.db.redis, (self.docket.stream_key, self.docket.worker_group_name)
+        if await redis.exists(self.docket.stream_key) and await redis.xinfo_groups(self.docket.stream_key):
+            for consumer in await redis.xinfo_consumers(*group):
+                if not consumer["pending"]:
+                    await redis.xgroup_delconsumer(*group, consumer["name"])
+
+    async def _dispatch(self) -> float:
+        """Returns how long to wait for, unless woken."""
+        await self.runner.give_back()
         backlog, pause = await jobs.backlog(self.db), float(IDLE_SECONDS)
         for kind, (limit, together) in LIMITS.items():
-            due, running = backlog[kind]
-            if due or running:
+            if backlog[kind].due or backlog[kind].running:
                 lease = await jobs.take(self.db, self.me, kind, limit=limit, seconds=QUEUED_SECONDS)
-                self._interrupted.append(lease)
                 for some in batches(lease.subjects, together):
-                    await self.docket.add(self.job)(kind, list(some), lease.token)
-                self._interrupted.remove(lease)
-                if due > len(lease.subjects) and kind in (jobs.POLL, jobs.SORT):
+                    await self.docket.add(self.runner.job)(kind, list(some), lease.token)
+                if backlog[kind].due > len(lease.subjects) and kind in (jobs.POLL, jobs.SORT):
                     pause = BUSY_SECONDS
         return pause
 
-    async def _perform(self, offered: Lease) -> None:
-        lease = Lease(offered.kind, offered.subjects, jobs.new_token())
-        try:
-            await work.perform(self.service, await jobs.adopt(self.db, self.me, offered, lease.token))
-        except Exception as error:
-            if not isinstance(error, RedisError | OSError):
-                log.exception("A %s job failed", lease.kind)
-                await asyncio.sleep(IDLE_SECONDS)
-            self._interrupted += [offered, lease]
-        if offered.kind == jobs.RETRAIN:
-            self.me.woken.set()
+
+def _is_not_an_outage(record: logging.LogRecord) -> bool:
+    """The dispatcher reports those, once and without a traceback."""
+    return not (record.exc_info and record.exc_info[1] and trouble.is_outage(record.exc_info[1]))
+
+
+logging.getLogger("docket.worker").addFilter(_is_not_an_outage)
 
 
 @contextlib.asynccontextmanager
-async def working(service: Service) -> AsyncIterator[list[asyncio.Task[None]]]:
+async def working(service: Service, role: str = "worker") -> AsyncIterator[list[asyncio.Task[None]]]:
     """Do jobs while this context is open. The tasks that it yields end early only if they fail."""
-    db, me = service.db, await service.presence(worker=True)
+    db = service.db
     url = f"{db.url}{'&' if '?' in db.url else '?'}max_connections={2 * TASKS_AT_ONCE}"
     rarely = timedelta(minutes=5)  # a heartbeat is a write to disk, and presence already shows who is alive
-    async with Docket(db.key.docket(), url, heartbeat_interval=rarely, execution_ttl=timedelta(0)) as docket:
-        runner = JobRunner(service, me, docket)
+    async with (
+        presence.present(db, worker=True) as me,
+        Docket(db.key.docket(), url, heartbeat_interval=rarely, execution_ttl=timedelta(0)) as docket,
+    ):
+        runner = JobRunner(service, me)
+        me.on_loss, me.report = runner.on_loss, lambda: processes.this_one(role, runner.done)
         docket.register(runner.job)
-        await jobs.request(db, jobs.TIDY, [jobs.EVERYTHING])
         async with Worker(
             docket,
             name=me.name,
@@ -127,9 +134,11 @@ async def working(service: Service) -> AsyncIterator[list[asyncio.Task[None]]]:
             scheduling_resolution=timedelta(minutes=1),  # no task is put on the docket before it is due
             schedule_automatic_tasks=False,
         ) as worker:
-            tasks = [asyncio.create_task(worker.run_forever()), asyncio.create_task(runner.dispatch())]
+            tasks = [asyncio.create_task(worker.run_forever()), asyncio.create_task(Dispatcher(runner, docket).run())]
             try:
+                await asyncio.sleep(0)  # a worker that has not begun would miss the request to stop
                 yield tasks
             finally:
                 runner.stop()
                 await asyncio.wait(tasks[1:], timeout=IDLE_SECONDS)
+                tasks[1].cancel()

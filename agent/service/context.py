@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from agent.settings import Settings
-from agent.store import jobs, profiles
+from agent.store import profiles
 from agent.store.database import Database, connect
+from agent.store.presence import Presence, present, workers
 
 if TYPE_CHECKING:
     from agent.crawl.crawler import Crawler
@@ -23,13 +24,13 @@ class Service:
         self.db, self.settings = db, settings
         self._stack = stack
         self._starting = asyncio.Lock()
-        self._presence: jobs.Presence | None = None
+        self._presence: Presence | None = None
         self._crawler: Crawler | None = None
         self._engine: Engine | None = None
 
-    async def presence(self, worker: bool = False) -> jobs.Presence:
+    async def presence(self) -> Presence:
         async with self._starting:
-            self._presence = self._presence or await self._stack.enter_async_context(jobs.present(self.db, worker))
+            self._presence = self._presence or await self._stack.enter_async_context(present(self.db))
         return self._presence
 
     async def crawler(self) -> "Crawler":
@@ -50,9 +51,13 @@ class Service:
             self._engine = self._engine or Engine(self.db, self.settings)
         return self._engine
 
+    def forget_models(self) -> None:
+        if self._engine:
+            self._engine.forget()
+
     async def has_workers(self) -> bool:
         """Whether a daemon or a worker is running on this store."""
-        return await jobs.workers(self.db) > 0
+        return await workers(self.db) > 0
 
     async def base_url(self) -> str:
         """The public address if one is set, else where the daemon last listened. It has no trailing slash."""

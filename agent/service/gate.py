@@ -9,7 +9,8 @@ from contextlib import asynccontextmanager
 from agent.crawl.source import HostPaused
 from agent.store import hosts
 from agent.store.database import Database
-from agent.store.jobs import LEASE_SECONDS, Presence
+from agent.store.jobs import LEASE_SECONDS
+from agent.store.presence import Presence
 
 LONGEST_WAIT = LEASE_SECONDS / 3
 

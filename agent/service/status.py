@@ -1,10 +1,14 @@
 """Health and counts."""
 
+from collections import Counter
 from dataclasses import dataclass
+from typing import Any
 
+from agent.service import processes
 from agent.service.context import Account, Service
+from agent.service.processes import Process
 from agent.service.views import View
-from agent.store import feeds, health, jobs, models, shelves
+from agent.store import feeds, health, jobs, models, presence, profiles, shelves
 from agent.store.records import ALL, MUTED
 
 
@@ -32,24 +36,61 @@ class Status(View):
 
 
 @dataclass(frozen=True, slots=True)
+class Queue:
+    """Of one kind of job. `late_seconds` is how long the first in line has been due."""
+
+    due: int
+    running: int
+    late_seconds: float
+    failing: int
+
+
+@dataclass(frozen=True, slots=True)
 class StoreStatus(View):
     place: str
     articles: int
+    unprepared_articles: int
+    received_articles: int
     feeds: int
     failing_feeds: int
     users: int
-    due_polls: int
+    has_encoder: bool
+    jobs: dict[str, Queue]
     redis_bytes: int
+    redis_resident_bytes: int
+    processes: list[Process]
     problems: list[str]
+    advice: list[str]
+
+    def row(self, whole: bool = False) -> dict[str, Any]:
+        return View.row(self) | {"processes": [process.row() for process in self.processes]}
+
+
+async def may_see_store(account: Account) -> bool:
+    """Counts over all users show when others subscribe and teach, so the operator says who may have them."""
+    return account.id == await profiles.find(account.db, account.service.settings.metrics_user)
 
 
 async def of_store(service: Service) -> StoreStatus:
     """Counts over all users, for whoever runs the machine."""
-    db, totals = service.db, await health.totals(service.db)
-    place = str(service.settings.data_dir) if db.server else "your own Redis"
-    due, _ = (await jobs.backlog(db))[jobs.POLL]
+    db = service.db
+    totals, server, late = await health.totals(db), await health.server(db), await health.lateness(db)
+    failing = Counter(kind for kind, _ in await jobs.problems(db))
     return StoreStatus(
-        place, totals.articles, totals.feeds, totals.failing_feeds, totals.users, due, totals.redis_bytes, []
+        place=str(service.settings.data_dir) if db.server else "your own Redis",
+        articles=totals.articles,
+        unprepared_articles=totals.unprepared,
+        received_articles=totals.received,
+        feeds=totals.feeds,
+        failing_feeds=totals.failing_feeds,
+        users=totals.users,
+        has_encoder=not await db.setting("encoder_error"),
+        jobs={kind: Queue(*counts, late[kind], failing[kind]) for kind, counts in (await jobs.backlog(db)).items()},
+        redis_bytes=server.used_bytes,
+        redis_resident_bytes=server.resident_bytes,
+        processes=await processes.every(service),
+        problems=server.problems,
+        advice=server.advice,
     )
 
 
@@ -75,7 +116,7 @@ async def of(account: Account) -> Status:
         retrain_error=relevant.get(jobs.RETRAIN),
         encoder=service.settings.encoder,
         encoder_error=encoder_error or None,
-        workers=await jobs.workers(db),
+        workers=await presence.workers(db),
         url=await service.base_url(),
         problems=problems,
     )

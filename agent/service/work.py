@@ -8,7 +8,7 @@ from redis.exceptions import RedisError
 
 from agent.service import polling
 from agent.service.context import Service
-from agent.store import articles, feeds, jobs, models, profiles, shelves
+from agent.store import articles, feeds, jobs, models, profiles, restoring, shelves, snapshots
 from agent.store.jobs import Lease
 from agent.store.records import ALL, MUTED, Feed
 from classifiers.errors import ClassifierError
@@ -75,4 +75,7 @@ async def _tidy(service: Service, _: int) -> float:
         from agent.store import index
 
         await index.compact(service.db)
+    await snapshots.clear(service.db)
+    if await restoring.was_begun(service.db):
+        await restoring.clear_abandoned(service.db, await service.presence())
     return time.time() + min(3600, retention / 10)

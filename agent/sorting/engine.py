@@ -11,6 +11,11 @@ from agent.store.database import Database
 class Engine:
     def __init__(self, db: Database, settings: Settings) -> None:
         self.corpus = Corpus(db, settings.encoder)
+        self._settings = settings
+        self.forget()
+
+    def forget(self) -> None:
+        """Drop the models and stories held in memory. They are read from the store again when needed."""
         self.intake = Intake(self.corpus)
-        self.trainer = Trainer(self.corpus, settings)
+        self.trainer = Trainer(self.corpus, self._settings)
         self.router = Router(self.trainer)

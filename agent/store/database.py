@@ -1,9 +1,11 @@
 """A connection to Redis, with the keys and the Lua that makes every multi-key change atomic."""
 
 import asyncio
+import logging
+import secrets
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -13,10 +15,13 @@ from redis.asyncio import BlockingConnectionPool, Redis
 
 from agent.errors import InvalidInput, StoreError
 from agent.settings import Settings
+from agent.store import trouble
 from agent.store.keys import FORMAT, Keys
 from agent.store.server import PrivateServer
 
-START_SECONDS = 120
+log = logging.getLogger(__name__)
+
+START_SECONDS = 600  # loading takes some seconds for each gigabyte
 SEGMENT_BITS, BUCKET_BITS = 11, 7  # the shape of the search index
 
 # Later files use the functions of earlier ones. Each adds entry points to the table `api`.
@@ -40,7 +45,8 @@ class Database:
         self.url, self.server = url, server
         self.redis: Any = Redis.from_pool(pool)
         self.key = Keys(prefix, int(pool.connection_kwargs.get("db", 0)))
-        files = [(Path(__file__).parent / "lua" / f"{name}.lua").read_text() for name in SCRIPTS + APP_SCRIPTS]
+        names = ("snapshots", *SCRIPTS, *APP_SCRIPTS, "restoring")
+        files = [(Path(__file__).parent / "lua" / f"{name}.lua").read_text() for name in names]
         source = [PRELUDE, self.key.as_lua(), *files, "return api[ARGV[1]](cjson.decode(ARGV[3]))"]
         self._script = self.redis.register_script("\n".join(source))
 
@@ -62,56 +68,76 @@ class Database:
 
 
 @asynccontextmanager
-async def connect(settings: Settings, stop_after: bool = False) -> AsyncIterator[Database]:
-    """Open the store, starting the private server if need be. `stop_after` stops that server without delay."""
+async def connect(settings: Settings, stop_after: bool = False, rescue: bool = False) -> AsyncIterator[Database]:
+    """Open the store, starting the private server if need be. `stop_after` stops that server without delay.
+
+    A server that would lose data is refused, unless this is to `rescue` the data from it.
+    """
     async with AsyncExitStack() as stack:
-        server = None if settings.redis_url else PrivateServer(settings.data_dir)
-        if server:
-            if stop_after:
-                stack.callback(server.stop_if_unused)
-            stack.enter_context(server)
+        server = None if settings.redis_url else stack.enter_context(PrivateServer(settings.data_dir, stop_after))
         db = Database(server.url if server else settings.redis_url, settings.key_prefix, server)
         stack.push_async_callback(db.redis.aclose)
-        with explained():
-            await _check_format(db, await _first_answer(db))
+        with explained(server):
+            await _await_server(db)
+            found = await risks(db)
+            if found.refusals and not rescue:
+                raise StoreError(" ".join(found.refusals))
+            for warning in found.refusals + found.warnings:
+                log.warning("%s", warning)
+            await check_format(db)
             yield db
 
 
 @contextmanager
-def explained() -> Iterator[None]:
+def explained(server: PrivateServer | None = None) -> Iterator[None]:
     """Turn the client library's errors into ones that say what happened."""
     try:
         yield
-    except exceptions.AuthenticationError:
-        raise StoreError("Redis refused the user name or password in NEWSIEVE_REDIS_URL.") from None
-    except exceptions.OutOfMemoryError:
-        raise StoreError("Redis is at its memory limit. Raise maxmemory, or shorten retention_days.") from None
-    except (exceptions.ConnectionError, exceptions.TimeoutError) as error:
-        raise StoreError(f"Redis is not answering: {error}") from None
     except exceptions.RedisError as error:
-        raise StoreError(f"Redis refused a command: {error}") from error
+        raise StoreError(trouble.explain(error, server)) from error
 
 
-async def _first_answer(db: Database) -> str:
-    deadline = time.monotonic() + START_SECONDS
-    while True:
-        if db.server:
-            db.server.ensure_kept()
-        try:
-            return await db.setting("format")
-        except exceptions.ConnectionError as error:
-            if not (db.server or isinstance(error, exceptions.BusyLoadingError)) or time.monotonic() > deadline:
-                raise
-        if db.server and (cause := db.server.failure()):
-            raise StoreError(f"The private Redis in {db.server.folder} cannot start: {cause}")
-        await asyncio.sleep(0.01)
+async def server_info(db: Database) -> dict[str, Any]:
+    """INFO and the setting appendfsync, so far as the server allows them."""
+    reads = db.pipeline().info().config_get("appendfsync")
+    info, config = (_unless_forbidden(answer) for answer in await reads.execute(raise_on_error=False))
+    return dict(info | config)
 
 
-async def _check_format(db: Database, found: str) -> None:
-    if not found:
-        await db.redis.hsetnx(db.key.meta(), "format", FORMAT)
+async def risks(db: Database) -> trouble.Risks:
+    return trouble.risks_of(await server_info(db))
+
+
+async def check_format(db: Database) -> bool:
+    """Refuse a store of another format. If there is no store, begin one and return True."""
+    if not (found := await db.setting("format")):
+        meta = db.key.meta()
+        await db.pipeline(atomic=True).hsetnx(meta, "format", FORMAT).hsetnx(meta, "id", secrets.token_hex(8)).execute()
     elif found != str(FORMAT):
         raise StoreError(
             f"This store has format {found}, from a newer newsieve; this one reads format {FORMAT}. "
             "Nothing was changed. Upgrade newsieve to open it."
         )
+    return not found
+
+
+def _unless_forbidden(answer: Any) -> Any:
+    if isinstance(answer, Exception) and trouble.is_outage(answer):
+        raise answer
+    return {} if isinstance(answer, Exception) else answer
+
+
+async def _await_server(db: Database) -> None:
+    deadline = time.monotonic() + START_SECONDS
+    while True:
+        if db.server:
+            db.server.ensure_kept()
+        try:
+            with suppress(exceptions.ResponseError):  # a refusal is an answer, and `risks` may know its cause
+                await db.setting("format")
+            return
+        except exceptions.ConnectionError as error:
+            starting = isinstance(error, exceptions.BusyLoadingError) or (db.server and not db.server.failure())
+            if not starting or time.monotonic() > deadline:
+                raise
+        await asyncio.sleep(0.01)

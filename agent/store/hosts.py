@@ -4,7 +4,7 @@ import secrets
 import time
 
 from agent.store.database import Database
-from agent.store.jobs import Presence
+from agent.store.presence import Presence
 
 SLOT_SECONDS = 120
 

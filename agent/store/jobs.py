@@ -1,22 +1,17 @@
 """Which jobs are due, and leases that give each to one process at a time.
 
 A job is asked for in the same atomic step as the change that calls for it, so a crash cannot lose it.
-A process proves that it is alive by staying subscribed to a channel, which needs no heartbeat writes.
 """
 
-import asyncio
-import contextlib
-import secrets
-import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
-
-from redis.exceptions import RedisError
+from typing import NamedTuple
 
 from agent.store.database import Database
+from agent.store.presence import Presence, new_token
 
 POLL, PREPARE, SORT, RETRAIN, TIDY = KINDS = ("poll", "prepare", "sort", "retrain", "tidy")
+RESTORE = "restore"  # never due: its lease keeps two restores apart
 EVERYTHING = 0  # the subject of jobs that are about the whole store
 LEASE_SECONDS = 600
 
@@ -28,47 +23,9 @@ class Lease:
     token: str
 
 
-class Presence:
-    """This process, as others see it. `woken` is set when a job falls due, if it listens for work."""
-
-    def __init__(self) -> None:
-        self.name = secrets.token_hex(6)
-        self.woken = asyncio.Event()
-
-
-@contextlib.asynccontextmanager
-async def present(db: Database, worker: bool = False) -> AsyncIterator[Presence]:
-    me = Presence()
-    channels = [db.key.alive(me.name), *([db.key.wake()] if worker else [])]
-    async with db.redis.pubsub() as subscription:
-        await subscription.subscribe(*channels)
-        for _ in channels:
-            await subscription.get_message(timeout=30)
-        listener = asyncio.create_task(_listen(subscription, me))
-        try:
-            yield me
-        finally:
-            while not listener.done():  # a read of a subscription can swallow one cancellation
-                listener.cancel()
-                await asyncio.wait([listener], timeout=0.1)
-
-
-async def _listen(subscription: Any, me: Presence) -> None:
-    while True:
-        try:
-            if await subscription.get_message(timeout=30):  # reconnects, and subscribes again
-                me.woken.set()
-        except (RedisError, OSError):
-            await asyncio.sleep(0.1)
-
-
-def new_token() -> str:
-    return secrets.token_hex(6)
-
-
-async def workers(db: Database) -> int:
-    """How many daemons and workers are running."""
-    return int((await db.redis.pubsub_numsub(db.key.wake()))[0][1])
+class Backlog(NamedTuple):
+    due: int
+    running: int
 
 
 async def request(db: Database, kind: str, subjects: Sequence[int], at: float | None = None) -> None:
@@ -92,7 +49,7 @@ async def take(
 
 
 async def adopt(db: Database, me: Presence, lease: Lease, token: str) -> Lease:
-    """Take over, under a new token, what is left of a lease that a dispatcher took."""
+    """Take over what is left of a lease, under a new token. With its own token, this renews it."""
     terms = {"old": lease.token, "token": token, "owner": me.name, "seconds": LEASE_SECONDS}
     return Lease(lease.kind, await db.run("adopt", kind=lease.kind, subjects=lease.subjects, **terms), token)
 
@@ -104,9 +61,9 @@ async def finish(
     await db.run("finish", kind=lease.kind, subjects=subjects, token=lease.token, again=again, problem=problem)
 
 
-async def give_back(db: Database, lease: Lease) -> None:
+async def give_back(db: Database, lease: Lease, again: float) -> None:
     """Make whatever is left of a lease due again."""
-    await db.run("finish", kind=lease.kind, subjects=lease.subjects, token=lease.token, again=time.time(), problem="")
+    await finish(db, lease, lease.subjects, again)
 
 
 async def outstanding(db: Database, kind: str, subjects: Sequence[int]) -> list[int]:
@@ -123,8 +80,6 @@ async def problems(db: Database) -> dict[tuple[str, int], tuple[float, str]]:
     return found
 
 
-async def backlog(db: Database) -> dict[str, tuple[int, int]]:
-    """For each kind of job, how many are due and how many are running."""
-    return {
-        kind: (due, running) for kind, (due, running) in zip(KINDS, await db.run("backlog", kinds=KINDS), strict=True)
-    }
+async def backlog(db: Database) -> dict[str, Backlog]:
+    """By kind of job."""
+    return {kind: Backlog(*row) for kind, row in zip(KINDS, await db.run("backlog", kinds=KINDS), strict=True)}

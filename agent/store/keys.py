@@ -13,7 +13,7 @@ class Keys:
             return f"{prefix}:{template}".format
 
         self.any = key("{}")
-        self.meta = key("meta")  # hash: format version, id counters, where the daemon listens
+        self.meta = key("meta")  # hash: format version, the store's id, id counters, where the daemon listens
 
         self.feeds = key("feeds")  # hash: identity -> feed
         self.failing = key("failing")  # set of feeds
@@ -72,9 +72,16 @@ class Keys:
         self.pause = key("pause:{}")  # expiring string: when a host may be asked again
         self.docket = key("docket")  # the prefix of pydocket's own keys
 
+        self.snapshots = key("snapshots")  # set of backups for which keys were copied
+        self.changed = key("snapshots:{}")  # set: the keys that have changed since a backup began
+        self.before = key("snapshots:{}:{}")  # by backup and key: a copy of what it held then
+        self.staged = key("restoring:{}")  # a key from a backup, until all are swapped in
+
         # Channels are shared by all of a server's databases.
         self.wake = key(f"db{database}:wake")
         self.alive = key(f"db{database}:alive:{{}}")
+        self.backups = key(f"db{database}:backups")
+        self.backup = key(f"db{database}:backup:{{}}")
 
     def as_lua(self) -> str:
         """The same functions as a Lua table."""

@@ -54,9 +54,8 @@ async def remove(db: Database, user: int, name: str) -> None:
     await grants.revoke(db, user, await grants.of(db, user))
     for some in articles.batches(list(map(int, await db.redis.hkeys(db.key.held(user))))):
         await db.run("release", user=user, articles=some)
-    async for key in db.redis.scan_iter(db.key.owned(user), count=10_000):
-        await db.redis.unlink(key)
-    await db.redis.hdel(db.key.users(), name.casefold())
+    owned = [key.decode() async for key in db.redis.scan_iter(db.key.owned(user), count=10_000)]
+    await db.run("drop_user", user=user, keys=owned, folded=name.casefold())
 
 
 async def load(db: Database, user: int) -> Profile:

@@ -1,12 +1,13 @@
 """A client's hold on the private Redis: a durable server on a unix socket, in a folder only its owner can enter."""
 
+import contextlib
 import fcntl
 import os
 import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
 from urllib.parse import quote
@@ -26,28 +27,30 @@ INSTALLERS = {
 
 
 class PrivateServer:
-    """While this context is open, the keeper leaves the server running."""
+    """While this context is open, the keeper leaves the server running.
 
-    def __init__(self, data_dir: Path) -> None:
-        self.folder = data_dir / "redis"
-        self._stack = ExitStack()
+    With `stop_after`, the last client to leave stops it at once instead of a few seconds later.
+    """
+
+    def __init__(self, data_dir: Path, stop_after: bool = False) -> None:
+        self.data_dir, self.folder, self.stop_after = data_dir, data_dir / "redis", stop_after
         self._keeper: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
-        try:
-            self.folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        with self._explained(), contextlib.ExitStack() as stack:
+            self.data_dir.mkdir(mode=0o700, parents=True, exist_ok=True)
             self.folder.mkdir(mode=0o700, exist_ok=True)
+            if self.folder.stat().st_uid != os.geteuid():  # root would leave files there that the owner cannot write
+                raise StoreError(f"The store in {self.data_dir} belongs to another user. Run newsieve as that user.")
             self.folder.chmod(0o700)
-            fcntl.flock(self._stack.enter_context((self.folder / keeper.CLIENTS).open("ab")), fcntl.LOCK_SH)
-        except OSError as error:
-            message = f"Cannot use {self.folder.parent} for the store: {error.strerror}. Set NEWSIEVE_DATA_DIR."
-            raise StoreError(message) from None
-        socket = self.folder / keeper.SOCKET
-        if len(os.fsencode(socket)) > MAX_SOCKET_PATH:
-            shortcut = Path(self._stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")), "redis")
-            shortcut.symlink_to(self.folder)
-            socket = shortcut / keeper.SOCKET
-        self.url = f"unix://{quote(str(socket))}"
+            reachable = self._short_path(stack)
+            self.url = f"unix://{quote(os.fsencode(reachable / keeper.SOCKET))}"
+            if self.stop_after:
+                stack.callback(_stop_if_unused, reachable)
+            hold = stack.enter_context((self.folder / keeper.CLIENTS).open("ab"))
+            fcntl.flock(hold, fcntl.LOCK_SH)
+            os.utime(hold.fileno())
+            self._stack = stack.pop_all()
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -55,27 +58,49 @@ class PrivateServer:
 
     def ensure_kept(self) -> None:
         """Start a keeper if there is none; it starts Redis if there is none."""
-        if (self._keeper and self._keeper.poll() is None) or keeper.is_held(self.folder / keeper.KEEPER):
-            return
-        (self.folder / keeper.FAILED).unlink(missing_ok=True)
-        call = [sys.executable, "-I", "-S", keeper.__file__, find_program(), str(self.folder)]
-        nothing = subprocess.DEVNULL
-        self._keeper = subprocess.Popen(call, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True)
+        with self._explained():
+            if (self._keeper and self._keeper.poll() is None) or keeper.is_held(self.folder / keeper.KEEPER):
+                return
+            (self.folder / keeper.FAILED).unlink(missing_ok=True)
+            call, nothing = [sys.executable, "-I", "-S", keeper.__file__, find_program()], subprocess.DEVNULL
+            self._keeper = subprocess.Popen(
+                call, cwd=self.folder, stdin=nothing, stdout=nothing, stderr=nothing, start_new_session=True
+            )
+
+    def disk_trouble(self) -> str:
+        """A sentence if the disk is full, or else nothing."""
+        with contextlib.suppress(OSError):
+            if keeper.disk_is_full(self.folder):
+                return f"The disk that holds {self.data_dir} is full, so nothing more can be stored. Free some space."
+        return ""
 
     def failure(self) -> str:
-        """What Redis last logged, if it has given up since this was last asked."""
-        marker = self.folder / keeper.FAILED
-        if not marker.exists():
+        """A sentence if Redis has just given up, or else nothing."""
+        try:
+            cause, log = ((self.folder / name).read_text(errors="replace") for name in (keeper.FAILED, keeper.LOG))
+        except OSError:
             return ""
-        marker.unlink(missing_ok=True)
-        lines = (self.folder / keeper.LOG).read_text(errors="replace").strip().splitlines()
-        return " ".join(line.partition(" # ")[2] or line for line in lines[-2:])
+        cause = cause or " ".join(line.partition(" # ")[2] or line for line in log.strip().splitlines()[-2:])
+        return self.disk_trouble() or f"The private Redis cannot run (see {self.folder / keeper.LOG}): {cause}"
 
-    def stop_if_unused(self) -> None:
-        """Stop the server now instead of in a few seconds. Call this after leaving the context."""
-        if self.folder.exists() and (unused := keeper.try_lock(self.folder / keeper.CLIENTS)):
-            with unused:
-                keeper.stop_server(self.folder)
+    def _short_path(self, stack: contextlib.ExitStack) -> Path:
+        """A way to the folder that fits in a socket's address."""
+        if len(quote(os.fsencode(self.folder / keeper.SOCKET))) <= MAX_SOCKET_PATH:
+            return self.folder
+        if sys.platform == "linux":  # nothing in /tmp for a crash to leave behind, or for a cleaner to remove
+            stack.callback(os.close, handle := os.open(self.folder, os.O_RDONLY))
+            return Path(f"/proc/self/fd/{handle}")
+        shortcut = Path(stack.enter_context(tempfile.TemporaryDirectory(dir="/tmp")), "redis")
+        shortcut.symlink_to(self.folder)
+        return shortcut
+
+    @contextlib.contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            message = f"Cannot use {self.data_dir} for the store: {error.strerror}. Set NEWSIEVE_DATA_DIR."
+            raise StoreError(message) from None
 
 
 def find_program() -> str:
@@ -84,3 +109,10 @@ def find_program() -> str:
     usual = f"{os.environ.get('PATH', '')}{os.pathsep}{os.defpath}"
     fix = next((line for tool, line in INSTALLERS.items() if shutil.which(tool, path=usual)), INSTALLERS["apt-get"])
     raise StoreError(f"There is no redis-server or valkey-server on PATH. Install one with: {fix}")
+
+
+def _stop_if_unused(folder: Path) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        if unused := keeper.try_lock(folder / keeper.CLIENTS, patience=0.05):
+            with unused:
+                keeper.stop_server(folder)

@@ -20,14 +20,12 @@ local function cancel(kind, subject)
   call('HDEL', key.problems(), kind .. ' ' .. subject)
 end
 
-local function listeners(channel)
-  return call('PUBSUB', 'NUMSUB', channel)[2]
-end
+local function is_present(name) return listeners(key.alive(name)) > 0 end
 
 local function is_live(lease)
   if not lease then return false end
   local owner, expiry = string.match(lease, '^%S+ (%S+) (%S+)$')
-  return tonumber(expiry) > now and listeners(key.alive(owner)) > 0
+  return tonumber(expiry) > now and is_present(owner)
 end
 
 local function holds(kind, subject, token)
@@ -64,6 +62,7 @@ end
 
 -- Lease the given subjects, or else due ones until `limit` are running for each worker.
 function api.take(a)
+  if not is_present(a.owner) then return {} end
   recover(a.kind)
   local running, taken = key.running(a.kind), {}
   local limit = a.subjects and math.huge or a.limit * math.max(1, listeners(key.wake()))
@@ -84,7 +83,7 @@ end
 -- Pass leases to the process that will do the work, under a new token, so a second delivery gets nothing.
 function api.adopt(a)
   local adopted = {}
-  for _, subject in ipairs(a.subjects) do
+  for _, subject in ipairs(is_present(a.owner) and a.subjects or {}) do
     if holds(a.kind, subject, a.old) then
       grant_lease(a.kind, subject, a)
       adopted[#adopted + 1] = subject
@@ -130,7 +129,7 @@ function api.enter_host(a)
   if call('ZCARD', slots) >= a.limit then
     call('ZREMRANGEBYSCORE', slots, '-inf', now)
     for _, slot in ipairs(call('ZRANGE', slots, 0, -1)) do
-      if listeners(key.alive(string.match(slot, '^%S+'))) == 0 then call('ZREM', slots, slot) end
+      if not is_present(string.match(slot, '^%S+')) then call('ZREM', slots, slot) end
     end
     if call('ZCARD', slots) >= a.limit then return 0 end
   end

@@ -23,6 +23,13 @@ function api.close_user(a)
   return 1
 end
 
+-- Feedback that arrived after the user was closed has brought back their hash, and asked for sorting.
+function api.drop_user(a)
+  for _, owned in ipairs(a.keys) do call('UNLINK', owned) end
+  api.close_user(a)
+  call('HDEL', key.users(), a.folded)
+end
+
 -- Returns nothing if the categories have changed since the caller read them.
 function api.edit_categories(a)
   if call('EXISTS', key.user(a.user)) == 0 then return false end

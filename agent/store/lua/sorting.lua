@@ -29,8 +29,11 @@ function api.prepared(a)
 end
 
 -- An article that the user has taught since `revision` is left for the next round.
+-- Filings older than some that are already in come from a process that has lost its lease, and are dropped.
 function api.file(a)
   if call('EXISTS', key.user(a.user)) == 0 then return end
+  if (tonumber(call('HGET', key.user(a.user), 'filed_at')) or 0) > a.revision then return end
+  call('HSET', key.user(a.user), 'filed_at', a.revision)
   local pending = key.pending(a.user)
   for i, article in ipairs(a.articles) do
     local wanted = call('ZSCORE', pending, article)
