@@ -39,15 +39,26 @@ def article_links(root: Element, address: str, base: str) -> dict[str, str]:
     pages = _grouped(links, lambda link: comparable(link.url))
     best = [max(group, key=lambda link: link.score) for group in pages]
     _pull(best, lambda link: evidence.address_pattern(link.url), 0.3)
-    kept = _on_topic([link for link in best if link.score >= _ENOUGH] or _best_list(best), best)
+    kept = _on_topic(_choose(best), best)
     return {link.url: _title(group) for link, group in zip(best, pages, strict=True) if link in kept}
 
 
-def _best_list(links: list[_Link]) -> list[_Link]:
-    """Where no link is convincing, the likeliest run of similar ones, such as papers listed by number."""
+def _choose(links: list[_Link]) -> list[_Link]:
+    """The convincing links, and the rest of any run of similar links that they make up half of.
+
+    Where none convinces, the likeliest run, such as papers listed by number.
+    """
     runs = _grouped(links, lambda link: (link.place.path, evidence.address_pattern(link.url)))
-    likely = [run for run in runs if (len(run) >= 3 or run[0].headline) and fmean(each.score for each in run) > -0.5]
-    return max(likely, key=lambda run: round(sum(each.score + 1 for each in run)), default=[])
+    chosen = []
+    for run in runs:
+        sure = [link for link in run if link.score >= _ENOUGH]
+        chosen += [link for link in run if link.score > 0] if 2 * len(sure) >= len(run) else sure
+    likely = [run for run in runs if _mean(run) > (-0.5 if len(run) >= 3 or run[0].headline else 0.25)]
+    return chosen or max(likely, key=lambda run: round(len(run) * (_mean(run) + 1)), default=[])
+
+
+def _mean(links: list[_Link]) -> float:
+    return fmean(link.score for link in links)
 
 
 def _on_topic(chosen: list[_Link], links: list[_Link]) -> set[_Link]:
@@ -87,7 +98,7 @@ def _favour_lists(links: list[_Link]) -> None:
     for group in _grouped(content, lambda link: link.place.path):
         count = len({link.url for link in group})
         if count >= 3 and 2 * count > total and fmean(length_in_words(link.title) for link in group) >= 2:
-            usual = fmean(link.score for link in group)
+            usual = _mean(group)
             for link in group:
                 link.score = max(link.score, usual) + 2
 
@@ -101,7 +112,7 @@ def _grouped(links: list[_Link], key: Callable[[_Link], Hashable]) -> list[list[
 
 def _pull(links: list[_Link], key: Callable[[_Link], Hashable], weight: float) -> None:
     for group in _grouped(links, key):
-        mean = fmean(link.score for link in group)
+        mean = _mean(group)
         for link in group:
             link.score += weight * (mean - link.score)
 

@@ -42,6 +42,11 @@ def test_a_blog_with_one_short_post():
     assert links('<h2><a href="/posts/hello">Hello</a></h2>') == [(HOME + "posts/hello", "Hello")]
 
 
+def test_two_plain_links_with_telling_words():
+    wanted = [(HOME + "a", "The harbour wall is rebuilt"), (HOME + "b", "Library opens late on Fridays")]
+    assert links("".join(f'<li><a href="{url}">{title}</a></li>' for url, title in wanted)) == wanted
+
+
 def test_a_page_of_links_to_other_sites():
     wanted = [(f"https://site{n}.example/{slug}", slug.replace("-", " ")) for n, slug in enumerate(SLUGS)]
     assert links("".join(f'<p class="title"><a href="{url}">{title}</a></p>' for url, title in wanted)) == wanted
