@@ -38,7 +38,7 @@ def article_links(root: Element, address: str, base: str) -> dict[str, str]:
     _pull(links, lambda link: (link.place.path, link.own_site), 0.5)
     pages = _grouped(links, lambda link: comparable(link.url))
     best = [max(group, key=lambda link: link.score) for group in pages]
-    _pull(best, lambda link: evidence.address_pattern(link.url), 0.3)
+    _pull(best, lambda link: (evidence.address_pattern(link.url), link.place.furniture), 0.3)
     kept = _on_topic(_choose(best), best)
     return {link.url: _title(group) for link, group in zip(best, pages, strict=True) if link in kept}
 
