@@ -10,7 +10,7 @@ from agent.service import categories
 from agent.service.context import Account
 from agent.service.views import Article, Page, shorten
 from agent.sorting.placement import Tree
-from agent.store import articles, feeds, shelves
+from agent.store import articles, feeds, ranking, shelves
 from agent.store.profiles import Profile
 from agent.store.records import ALL, MUTED, TOP, Held
 
@@ -28,7 +28,9 @@ async def page(
     if shelf == TOP:
         ids, cursor = _slice(await top_stories(account, unread), limit, cursor)
     elif best:
-        ids, cursor = await _best(account, shelf, unread, limit, cursor)
+        ids, cursor = await ranking.best(
+            account.db, account.id, shelf, unread=unread, block=RANKED_TOGETHER, limit=limit, cursor=cursor
+        )
     else:
         ids, cursor = await shelves.page(account.db, account.id, shelf, unread=unread, limit=limit, cursor=cursor)
     return Page(await load(account, ids, profile), cursor)
@@ -98,29 +100,21 @@ def checked_limit(limit: int) -> int:
     return limit
 
 
-async def _best(account: Account, shelf: str, unread: bool, limit: int, cursor: str) -> tuple[list[int], str]:
-    """The cursor is the place in a block, then the cursor of that block."""
-    place, _, block = cursor.partition("~")
-    ids, after = await shelves.page(account.db, account.id, shelf, unread=unread, limit=RANKED_TOGETHER, cursor=block)
-    scores = dict(zip(ids, await shelves.scores(account.db, account.id, ids), strict=True))
-    ids, place = _slice(sorted(ids, key=scores.__getitem__, reverse=True), limit, place)
-    return ids, f"{place}~{block}" if place else after and f"0~{after}"
-
-
 async def top_stories(account: Account, unread: bool) -> list[int]:
-    """The best article of each recent story, by the user's taste or, before any likes, by breadth of coverage."""
-    ids, _ = await shelves.page(account.db, account.id, ALL, unread=unread, limit=TOP_FROM)
-    stories = [story or article for article, story in zip(ids, await articles.stories(account.db, ids), strict=True)]
-    coverage, scores = Counter(stories), await shelves.scores(account.db, account.id, ids)
-    leads: dict[int, int] = {}
-    for row in sorted(range(len(ids)), key=lambda row: (scores[row], coverage[stories[row]]), reverse=True):
-        leads.setdefault(stories[row], ids[row])
-    return list(leads.values())[:TOP_STORIES]
+    return [each.id for each in leads(await ranking.recent(account.db, account.id, ALL, unread=unread, limit=TOP_FROM))]
+
+
+def leads(recent: Sequence[ranking.Recent]) -> list[ranking.Recent]:
+    """The best article of each story, by the user's taste or, before any likes, by breadth of coverage."""
+    coverage, best = Counter(each.story for each in recent), dict[int, ranking.Recent]()
+    for each in sorted(recent, key=lambda each: (each.score, coverage[each.story]), reverse=True):
+        best.setdefault(each.story, each)
+    return list(best.values())[:TOP_STORIES]
 
 
 def _slice(ids: list[int], limit: int, cursor: str) -> tuple[list[int], str]:
     if not re.fullmatch(r"[0-9]{0,9}", cursor):
-        raise InvalidInput("That page marker is not valid. Start again from the first page.")
+        raise shelves.invalid_cursor()
     end = int(cursor or 0) + limit
     return ids[end - limit : end], str(end) if end < len(ids) else ""
 

@@ -45,7 +45,7 @@ class Database:
         self.url, self.server = url, server
         self.redis: Any = Redis.from_pool(pool)
         self.key = Keys(prefix, int(pool.connection_kwargs.get("db", 0)))
-        names = ("snapshots", *SCRIPTS, *APP_SCRIPTS, "restoring")
+        names = ("snapshots", *SCRIPTS, "ranking", *APP_SCRIPTS, "restoring")
         files = [(Path(__file__).parent / "lua" / f"{name}.lua").read_text() for name in names]
         source = [PRELUDE, self.key.as_lua(), *files, "return api[ARGV[1]](cjson.decode(ARGV[3]))"]
         self._script = self.redis.register_script("\n".join(source))

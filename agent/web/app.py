@@ -37,6 +37,6 @@ def create_app(service: Service) -> web.Application:
 
 
 def _checked(route: web.AbstractRouteDef) -> web.RouteDef:
-    if not isinstance(route, web.RouteDef) or not guard.guard_of(route.handler):  # type: ignore[arg-type]
+    if not isinstance(route, web.RouteDef) or not guard.guard_of(route.handler):
         raise TypeError(f"{route} has no guard. Wrap its handler in one from agent.web.guard.")
     return route

@@ -51,7 +51,7 @@ async def serving(service: Service) -> AsyncIterator[str]:
         try:
             await web.TCPSite(runner, host, port).start()
         except OSError as error:
-            cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error.strerror or error
+            cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error.strerror or error
             advice = "If newsieve is not running there already, choose another address with --listen HOST:PORT."
             raise NewsieveError(f"Cannot listen on {settings.listen}: {cause}. {advice}") from None
         address = local_url(host, runner.addresses[0][1])

@@ -131,15 +131,19 @@ function api.star(a)
   return 1
 end
 
--- Newest first, with times, after the article that ended the previous page (which may be gone by now).
-function api.page(a)
-  local start = 0
-  if a.time then
-    start = call('ZCOUNT', a.key, '(' .. a.time, '+inf')
-    for _, tied in ipairs(call('ZRANGEBYSCORE', a.key, a.time, a.time)) do
-      if tied >= a.article then start = start + 1 end
-    end
+-- How many of a list, newest first, do not come after an article (which may be gone by now).
+local function place_after(list, time, article)
+  if not time then return 0 end
+  local place = call('ZCOUNT', list, '(' .. time, '+inf')
+  for _, tied in ipairs(call('ZRANGEBYSCORE', list, time, time)) do
+    if tied >= article then place = place + 1 end
   end
+  return place
+end
+
+-- Newest first, with times, after the article that ended the previous page.
+function api.page(a)
+  local start = place_after(a.key, unpack(a.after))
   return call('ZREVRANGE', a.key, start, start + a.limit - 1, 'WITHSCORES')
 end
 

@@ -29,7 +29,7 @@ async def show(frame: Frame) -> web.Response:
     body = content(article, pictures)
     if frame.wants_parts:
         return frame.render("parts/opened.html", article=article, body=body)
-    [[_, *coverage]] = await overview.with_coverage(account, [article])
+    coverage = await overview.coverage(account, article)
     return frame.render_articles("article.html", pictures, article=article, body=body, coverage=coverage)
 
 

@@ -2,6 +2,7 @@
 
 import time
 from dataclasses import dataclass
+from typing import Any
 from urllib.parse import urlencode
 
 from aiohttp import web
@@ -60,9 +61,12 @@ async def shelf(frame: Frame) -> web.Response:
     request, account, now = frame.request, frame.account, time.time()
     shown, view, cursor = frame.shelf(request.match_info["shelf"]), View.of(request), request.query.get("after", "")
     filtered = shown.id not in (STARRED, MUTED)
-    page = await reading.page(account, shown.name, unread=view.unread and filtered, best=view.best, cursor=cursor)
-    stories = await overview.with_coverage(account, page.articles) if shown.id == TOP else page.stories()
-    values = {"shelf": shown, "view": view, "filtered": filtered, "now": now, "onward": _onward(page, view.query)}
+    if shown.id == TOP:
+        stories, onward = await overview.top(account, view.unread), ""
+    else:
+        page = await reading.page(account, shown.name, unread=view.unread and filtered, best=view.best, cursor=cursor)
+        stories, onward = page.stories(), _onward(page, view.query)
+    values: dict[str, Any] = {"shelf": shown, "view": view, "filtered": filtered, "now": now, "onward": onward}
     return view.remember(request, frame.render_articles("list.html", stories=stories, **values))
 
 

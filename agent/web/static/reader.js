@@ -72,5 +72,5 @@ for (const [kind, style] of Object.entries(DATES)) {
 
 const here = document.querySelector("#lists [aria-current]");
 const lists = here?.closest("nav");
-lists?.scrollTo(here.offsetLeft - (lists.clientWidth - here.offsetWidth) / 2, here.offsetTop - lists.clientHeight / 2);
+lists?.scrollTo(here.offsetLeft - (lists.clientWidth - here.offsetWidth) / 2, here.offsetTop + 3 * here.offsetHeight - lists.clientHeight);
 watchProgress();
