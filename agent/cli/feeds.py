@@ -41,7 +41,8 @@ async def add(
     options = _options(selector, full_text, username, header)
     async with connect.account(call) as account:
         feed, new = await subscriptions.add(account, url, options, title=title or "", as_page=as_page)
-        said = f"Subscribed to {feed.title}.{await _next_step(account)}"
+        how = " It is a page, so the articles that it links to are read." if feed.kind == "page" else ""
+        said = f"Subscribed to {feed.title}.{how}{await _next_step(account)}"
         call.done(said if new else f"You already follow {feed.title}.", feed.row())
 
 

@@ -25,10 +25,14 @@ logging.getLogger("bs4.dammit").setLevel(logging.ERROR)
 
 
 def decode(data: bytes, content_type: str = "", is_html: bool = False) -> str:
-    """The text of a document, in the first encoding that fits: byte order mark, UTF-8, server's, its own, a guess."""
-    labels = ["utf-8"] * (not data.isascii()) + _CHARSET.findall(content_type)
-    labels += filter(None, [EncodingDetector.find_declared_encoding(data[:_HEAD], is_html)])
-    return UnicodeDammit(data.rstrip(_CUT_CHARACTER), user_encodings=labels).unicode_markup or ""
+    """The text of a document, in the first encoding that fits: UTF-8, byte order mark, server's, its own, a guess."""
+    data = data.rstrip(_CUT_CHARACTER)
+    text = data.decode("utf-8-sig", "replace")
+    # Publishers cut teasers in the middle of a character. A few such bytes must not garble every other entry.
+    if 3 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore")):
+        return text
+    labels = [*_CHARSET.findall(content_type), EncodingDetector.find_declared_encoding(data[:_HEAD], is_html)]
+    return UnicodeDammit(data, user_encodings=list(filter(None, labels))).unicode_markup or ""
 
 
 def check_size(text: str) -> None:

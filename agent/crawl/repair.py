@@ -15,6 +15,7 @@ _PROLOGUE = re.compile(
 )
 _LONG_NAME = re.compile(r"""xmlns[^\s=]{0,200}+\s*+=\s*+(?:"[^"<]{1000}|'[^'<]{1000})""")
 _FORBIDDEN = re.compile("\x1b\\[[0-?]{0,32}[ -/]?[@-~]|[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
+_SECTION, _ITEM_END = "<![CDATA[", re.compile(r"</(?:item|entry)>", re.IGNORECASE)
 _OPAQUE = r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<!--.*?(?:-->|\Z)"
 _SUSPECT = re.compile(
     rf"{_OPAQUE}|&(?!(?:amp|lt|gt|quot|apos);)(?:(?:#(\d{{1,7}})|#[xX]([\da-fA-F]{{1,6}})|(\w{{1,32}}));)?"
@@ -50,6 +51,14 @@ def parse_xml(text: str, recover: bool = False) -> Element | None:
     if recover:
         check_depth(parser)
     return root
+
+
+def without_open_sections(text: str) -> str:
+    """A CDATA section that an item leaves open would swallow every item up to the end of the next section."""
+    if text.count(_SECTION) <= text.count("]]>"):
+        return text
+    first, *sections = text.split(_SECTION)
+    return first + "".join(_SECTION * ("]]>" in each or not _ITEM_END.search(each)) + each for each in sections)
 
 
 def mend_characters(text: str) -> str:

@@ -13,7 +13,7 @@ from agent.crawl.feed import Feed, check_count, whole_number
 from agent.crawl.limits import NotAFeed
 from agent.crawl.links import web_link
 from agent.crawl.markup import Element
-from agent.crawl.repair import mend_characters, parse_by_item, parse_xml
+from agent.crawl.repair import mend_characters, parse_by_item, parse_xml, without_open_sections
 from agent.entry import Enclosure
 
 Fields = dict[str, list[Element]]
@@ -50,6 +50,7 @@ _NAMED_ADDRESS = re.compile(r"\S+@\S+ \((.+)\)")
 
 def read_xml(text: str, address: str) -> Feed:
     """Read a feed from its root element on."""
+    text = without_open_sections(text)
     root, cut = parse_xml(text), False
     if root is None:
         text = mend_characters(text)

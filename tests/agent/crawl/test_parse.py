@@ -99,6 +99,17 @@ async def test_damage_costs_no_entry(read, before, after, first):
     assert entries[2].text == "Text 3"
 
 
+def test_an_open_section_swallows_no_later_item():
+    bodies = ["<![CDATA[<p>Left open", "<![CDATA[<p>Closed</p>]]>", "Plain"]
+    document = rss(*(item(f"Story {n}", extra=f"<description>{body}</description>") for n, body in enumerate(bodies)))
+    assert [entry.text for entry in parse_feed(document.encode()).entries] == ["Left open", "Closed", "Plain"]
+
+
+def test_a_character_cut_in_one_entry_garbles_no_other():
+    document = rss(item("Привет, мир"), item("Cut@"), item("Größe")).encode().replace(b"@", "é".encode()[:1])
+    assert [entry.title for entry in parse_feed(document).entries] == ["Привет, мир", "Cut\ufffd", "Größe"]
+
+
 def test_truncation_at_any_byte_keeps_each_whole_entry_and_invents_no_link():
     data = THREE.replace("Story", "Récit").encode()
     for end in range(data.index(b"<item>"), len(data)):
