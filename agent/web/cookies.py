@@ -5,6 +5,7 @@ import hmac
 
 from aiohttp import web
 
+from agent.web import forms
 from agent.web.site import is_secure, root
 
 SESSION, NOTICE, VIEW = "session", "notice", "view"
@@ -30,8 +31,8 @@ def form_token(secret: str) -> str:
 async def require_own_form(request: web.Request, secret: str) -> None:
     """Refuse a post that another site could have made the browser send."""
     if secret and request.headers.get("Sec-Fetch-Site", "none") in ("same-origin", "none"):
-        sent = (await request.post()).get("csrf")
-        if isinstance(sent, str) and hmac.compare_digest(sent.encode(errors="replace"), form_token(secret).encode()):
+        sent = (await forms.read(request))["csrf"]
+        if hmac.compare_digest(sent.encode(errors="replace"), form_token(secret).encode()):
             return
     advice = "Go back, reload the page and try again." if secret else "Allow cookies, then reload the sign-in page."
     if not secret and is_secure(request):

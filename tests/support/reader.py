@@ -14,7 +14,7 @@ from agent.web.server import serving
 
 class Page:
     def __init__(self, response, source):
-        self.status, self.headers, self.url, self.source = response.status, response.headers, response.url, source
+        self.status, self.headers, self.url, self.source = response.status, response.headers, response.real_url, source
         self.path = response.url.path_qs
         self.tree = lxml.html.document_fromstring(source.encode() or b"<p>")
 

@@ -4,8 +4,8 @@ from aiohttp import web
 
 from agent.errors import InvalidInput, Unauthorised
 from agent.service import access, overview, users
+from agent.web.forms import Form
 from agent.web.guard import client_address, signed_in
-from agent.web.reader.forms import Form
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.reader.sign_in import with_new_session

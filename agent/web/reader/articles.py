@@ -5,9 +5,9 @@ from dataclasses import replace
 from aiohttp import web
 
 from agent.service import insight, overview, reading
+from agent.web.forms import Form
 from agent.web.guard import signed_in
 from agent.web.reader.content import content
-from agent.web.reader.forms import Form
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.reader.outcome import outcome

@@ -8,8 +8,8 @@ from agent.errors import InvalidInput, NotFound
 from agent.service import categories
 from agent.service.views import Shelf
 from agent.web.feeds.opml import category_opml
+from agent.web.forms import Form
 from agent.web.guard import signed_in
-from agent.web.reader.forms import Form
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.reader.start import area

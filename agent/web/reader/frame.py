@@ -11,11 +11,10 @@ from agent.service import overview
 from agent.service.context import Account
 from agent.service.overview import Overview
 from agent.service.views import Shelf
-from agent.web import cookies, headers
+from agent.web import cookies, forms, headers
 from agent.web.failures import status_of
+from agent.web.forms import Form
 from agent.web.guard import AccountHandler
-from agent.web.reader import forms
-from agent.web.reader.forms import Form
 from agent.web.reader.navigation import local, waiting_notice
 from agent.web.rendering import render
 from agent.web.site import own_path

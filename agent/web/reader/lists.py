@@ -12,8 +12,8 @@ from agent.service import overview, reading, search, subscriptions, users
 from agent.service.views import Page
 from agent.store.records import ALL, MUTED, STARRED, TOP
 from agent.web import cookies
+from agent.web.forms import Form
 from agent.web.guard import signed_in
-from agent.web.reader.forms import Form
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.wording import counted

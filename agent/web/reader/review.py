@@ -6,8 +6,8 @@ from urllib.parse import urlencode
 from aiohttp import web
 
 from agent.service import insight, reading
+from agent.web.forms import Form
 from agent.web.guard import signed_in
-from agent.web.reader.forms import Form
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.reader.teaching import moved, undone

@@ -7,10 +7,9 @@ from aiohttp import web
 from agent.errors import NewsieveError, TooManyAttempts, Unauthorised
 from agent.service import access
 from agent.service.context import Account
-from agent.web import cookies
+from agent.web import cookies, forms
 from agent.web.failures import status_of
 from agent.web.guard import client_address, public, service_of, signed_in
-from agent.web.reader import forms
 from agent.web.reader.navigation import go, local
 from agent.web.rendering import render
 

@@ -6,8 +6,8 @@ from agent.errors import InvalidInput
 from agent.service import overview, subscriptions
 from agent.service.subscriptions import Imported, Options
 from agent.service.views import Feed, shorten
+from agent.web.forms import Form
 from agent.web.guard import signed_in
-from agent.web.reader.forms import Form
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.reader.start import area

@@ -5,8 +5,8 @@ from aiohttp import web
 from agent.errors import InvalidInput, NotFound
 from agent.service import reading, teaching
 from agent.service.views import Article, shorten
+from agent.web.forms import Form
 from agent.web.guard import signed_in
-from agent.web.reader.forms import Form
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.outcome import outcome
 

@@ -6,6 +6,8 @@ export const picker = document.getElementById("picker");
 export const current = () => document.querySelector(".item.current");
 export const control = (item, key) => item?.querySelector(`[data-key="${CSS.escape(key)}"]:not(#picker *)`);
 
+let shown = {}; // whose drawer is open, or on its way
+
 export function select(item) {
   current()?.classList.remove("current");
   item.classList.add("current");
@@ -20,21 +22,21 @@ export function step(by) {
   closePicker();
   select(to);
   control(to, "o")?.focus({ preventScroll: true });
-  if (from?.matches(".opened")) toggle(to, "o");
+  if (shown.item === from && shown.key === "o") toggle(to, "o");
   else to.scrollIntoView({ block: "nearest" });
 }
 
 // `key` is o for the text and w for the reasons. One drawer is open at a time.
 export function toggle(item, key) {
+  const closing = shown.item === item && shown.key === key;
+  shown = closing ? {} : { item, key };
   inTurn(async () => {
     const old = document.querySelector(".drawer");
-    const closing = item.contains(old) && old.dataset.holds === key;
     const drawer = closing ? null : (await fetchParts(control(item, key).href)).querySelector(".drawer");
     old?.parentElement.classList.remove("opened");
     old?.remove();
     for (const link of document.querySelectorAll(".item [aria-expanded]")) link.ariaExpanded = "false";
     if (drawer) {
-      drawer.dataset.holds = key;
       item.querySelector(".tools").after(drawer);
       item.classList.toggle("opened", key === "o");
       control(item, key).ariaExpanded = "true";
