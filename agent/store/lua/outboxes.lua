@@ -3,7 +3,8 @@
 -- An article's first fetch, from any feed, records the shelves that it was on. Automatic sorting can then take it
 -- out of a feed that has not sent it yet, but never put it in another. The user's own move starts afresh.
 do
-  local MOST, LEAST, SECONDS = 1000, 100, 86400 -- a feed holds a day's entries, within these numbers
+  -- A feed holds a day's entries, from LEAST to USUAL. Up to MOST, it also holds the unsent and the very recent.
+  local LEAST, USUAL, MOST, DAY, VERY_RECENT = 100, 1000, 5000, 86400, 7200
   local RECENT_FEEDBACK = 200
 
   local open_shelves = once_for_each(function(user) return set_of(call('SMEMBERS', key.outboxes(user))) end)
@@ -33,7 +34,7 @@ do
   local function enter(user, shelf, article, time, pins)
     local outbox = key.outbox(user, shelf)
     if pins and pins[shelf] == nil then return end
-    if tonumber(time) < now - SECONDS and call('ZCOUNT', outbox, time, '+inf') >= LEAST then return end
+    if tonumber(time) < now - DAY and call('ZCOUNT', outbox, time, '+inf') >= LEAST then return end
     call('ZADD', outbox, 'GT', time, article)
     call('ZREMRANGEBYRANK', outbox, 0, -MOST - 1)
   end
@@ -78,7 +79,7 @@ do
 
   -- Start with the shelf's newest articles, and those that the user has lately moved there, however old.
   local function fill(user, shelf)
-    for _, article in ipairs(call('ZREVRANGE', key.shelf(user, shelf), 0, MOST - 1)) do
+    for _, article in ipairs(call('ZREVRANGE', key.shelf(user, shelf), 0, USUAL - 1)) do
       enter(user, shelf, article, arrival(article), pins_of(user, article))
     end
     for _, text in ipairs(call('LRANGE', key.log(user), -RECENT_FEEDBACK, -1)) do
@@ -87,6 +88,11 @@ do
         enter(user, shelf, entry.article, entry.time, pins_of(user, entry.article))
       end
     end
+  end
+
+  local function worth_keeping(outbox)
+    local function since(seconds) return call('ZCOUNT', outbox, now - seconds, '+inf') end
+    return math.max(LEAST, math.min(since(DAY), USUAL), since(VERY_RECENT))
   end
 
   -- One line for each article: its id, then a stamp that changes when a publisher edits it.
@@ -114,7 +120,7 @@ do
     for i in ipairs(a.send and articles or {}) do
       new[i] = not string.find(',' .. (records[i] or ''), ',' .. shelf .. '!', 1, true) or nil
     end
-    local kept = next(new) and math.max(LEAST, call('ZCOUNT', outbox, now - SECONDS, '+inf')) or MOST
+    local kept = next(new) and worth_keeping(outbox) or MOST
     for i, article in ipairs(articles) do
       if new[i] then
         local pins = pins_of(user, article) or {}

@@ -96,7 +96,7 @@ async def _page(
 
 async def _contents(account: Account, stream: str, ids: Sequence[int]) -> dict[str, object]:
     items, base_url = await syncing.items(account, ids), await account.service.base_url()
-    texts = contents((item.article for item in items), base_url, TEXT_BUDGET)
+    texts = contents([item.article for item in items], base_url, TEXT_BUDGET)
     described = [_item(item, text, base_url) for item, text in zip(items, texts, strict=True)]
     return {"id": stream, "direction": "ltr", "updated": int(time.time()), "items": described}
 

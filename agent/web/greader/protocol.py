@@ -75,7 +75,7 @@ async def _credentials(request: web.Request) -> Account:
     """The header's token or T is enough alone. Where both are given, they must be the same user's."""
     request[_PARAMETERS] = given = await parameters(request)
     scheme, _, header = request.headers.get("Authorization", "").partition("=")
-    tokens = [header.strip()] if scheme.lower().split() == ["googlelogin", "auth"] else []
+    tokens = [header.strip()] if scheme.lower().split() == ["googlelogin", "auth"] and header.strip() else []
     if (posted := given.get("T", "").strip()) not in (*NO_TOKEN, *tokens):
         tokens.append(posted)
     accounts = [await access.by_token(service_of(request), token) for token in tokens]

@@ -3,9 +3,9 @@ import time
 
 import pytest
 
-from agent.service import categories, reading, subscriptions, teaching, users
+from agent.service import categories, fetching, publishing, reading, subscriptions, teaching, users
 from agent.store import articles
-from tests.support.news import listed
+from tests.support.news import listed, read_newspaper
 from tests.support.processes import keys_under
 
 
@@ -84,7 +84,7 @@ async def test_a_move_of_old_news_shows_in_a_full_feed(feed, desk, account, fetc
         await feed("Sport")
     await teaching.move(account, old, ["Sport"])
     titles = await feed("Sport")
-    assert "old" in titles and len(titles) == 1000
+    assert "old" in titles and len(titles) == 1001
 
 
 async def test_a_feed_keeps_a_days_entries_and_at_least_a_hundred(feed, desk):
@@ -98,6 +98,30 @@ async def test_a_feed_keeps_a_days_entries_and_at_least_a_hundred(feed, desk):
     assert len(titles) == 100 and "backdated" in titles and "stale 149" in titles
     await desk.arrive(*map(str, range(300)), into="Sport")
     assert len(await feed("Sport")) == 301
+
+
+async def test_a_flood_between_two_polls_is_sent_whole_and_then_let_go(feed, desk):
+    assert await feed("Sport") == []
+    flood = await desk.arrive(*map(str, range(1200)))
+    await age(desk, flood, 6 * 3600)
+    await desk.file(flood, "Sport")
+    assert len(await feed("Sport")) == 1200
+    await desk.arrive("one more", into="Sport")
+    assert len(await feed("Sport")) == 1000
+
+
+async def test_the_real_sorter_moves_articles_in_the_lists_and_not_in_the_feeds(http, account):
+    async def sent():
+        shelves = await publishing.subscribable(account)
+        return {(shelf.name, title) for shelf in shelves for title in (await http(shelf.feed_url)).titles}
+
+    await read_newspaper(account)
+    await categories.remove(account, "Sport")
+    await fetching.settle(account)
+    before = await sent()
+    await categories.add(account, "Sport", "football, tennis and other games")
+    await fetching.settle(account)
+    assert await listed(account, "Sport") and await sent() == before
 
 
 async def test_waiting_and_muted_articles_are_not_sent(feed, desk):
