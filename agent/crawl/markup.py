@@ -29,7 +29,8 @@ def decode(data: bytes, content_type: str = "", is_html: bool = False) -> str:
     data = data.rstrip(_CUT_CHARACTER)
     text = data.decode("utf-8-sig", "replace")
     # Publishers cut teasers in the middle of a character. A few such bytes must not garble every other entry.
-    if 3 * text.count("\ufffd") < len(text) - len(text.encode("ascii", "ignore")):
+    broken = text.count("\ufffd") - data.count("\ufffd".encode())
+    if 3 * broken < len(text) - len(text.encode("ascii", "ignore")):
         return text
     labels = [*_CHARSET.findall(content_type), EncodingDetector.find_declared_encoding(data[:_HEAD], is_html)]
     return UnicodeDammit(data, user_encodings=list(filter(None, labels))).unicode_markup or ""

@@ -108,6 +108,7 @@ def test_an_open_section_swallows_no_later_item():
 def test_a_character_cut_in_one_entry_garbles_no_other():
     document = rss(item("Привет, мир"), item("Cut@"), item("Größe")).encode().replace(b"@", "é".encode()[:1])
     assert [entry.title for entry in parse_feed(document).entries] == ["Привет, мир", "Cut\ufffd", "Größe"]
+    assert parse_feed(rss(item("Lost \ufffd earlier")).encode()).entries[0].title == "Lost \ufffd earlier"
 
 
 def test_truncation_at_any_byte_keeps_each_whole_entry_and_invents_no_link():
