@@ -73,6 +73,7 @@ async def mark_page(frame: Frame, form: Form) -> web.Response:
 
 
 def _is_opened_by_reader(request: web.Request) -> bool:
-    """As opposed to a prefetch, or a request that another site caused."""
-    elsewhere = request.headers.get("Sec-Fetch-Site") in ("cross-site", "same-site")
+    """As opposed to a prefetch, or a request that another site or an article's own picture caused."""
+    site, use = request.headers.get("Sec-Fetch-Site", "none"), request.headers.get("Sec-Fetch-Dest", "empty")
+    elsewhere = site not in ("same-origin", "none") or use not in ("document", "empty")
     return request.method == "GET" and not elsewhere and not {"Sec-Purpose", "Purpose"} & request.headers.keys()

@@ -12,18 +12,19 @@ from agent.web.wording import host
 
 # In sanitised HTML, "<" and ">" only ever delimit tags, and values are in double quotes.
 _IMAGE = re.compile(r'<img src="([^"]*)"(?: alt="([^"]*)")?[^>]*>')
-_EMPTY_LINK = re.compile(r"<a\b[^>]*>\s*</a>")
+_EMPTY_LINK = re.compile(r"<a\b[^>]*>(?:\s|&nbsp;|<br>)*</a>")
 _HEADING = re.compile(r"(</?h)[12]>")
 _BLOCK = re.compile(r"<(?:p|div|br|ul|ol|pre|table|blockquote)\b")
 
 
 @dataclass(frozen=True)
 class Content:
-    """`withheld` has the host of each picture that is left out."""
+    """`gallery` has the pictures that the text itself lacks, and `withheld` the host of each that is left out."""
 
     html: Markup
-    cover: str
+    gallery: list[str]
     withheld: list[str]
+    players: list[Enclosure]
     files: list[Enclosure]
 
 
@@ -32,9 +33,12 @@ def content(article: Article, pictures: bool) -> Content:
     if not _BLOCK.search(html):
         html = "".join(f"<p>{paragraph}</p>" for paragraph in re.split(r"\n\s*\n", html) if paragraph)
     inside = [unescape(source) for source, _ in _IMAGE.findall(html)]
-    cover = "" if inside else article.image
-    files = [each for each in article.enclosures if each.url not in (cover, *inside)]
+    kinds = {each: each.type.partition("/")[0].lower() for each in article.enclosures}
+    attached = [each.url for each, kind in kinds.items() if kind == "image"]
+    gallery = [] if inside else list(filter(None, dict.fromkeys([article.image, *attached])))
+    players = [each for each, kind in kinds.items() if kind in ("audio", "video")]
+    files = [each for each in kinds if each not in players and each.url not in (*gallery, *inside)]
     if pictures:
-        return Content(Markup(html), cover, [], files)
+        return Content(Markup(html), gallery, [], players, files)
     html = _IMAGE.sub(lambda image: f'<span class="withheld">{image[2]}</span>' if image[2] else "", html)
-    return Content(Markup(_EMPTY_LINK.sub("", html)), "", [host(each) for each in (cover, *inside) if each], files)
+    return Content(Markup(_EMPTY_LINK.sub("", html)), [], list(map(host, gallery + inside)), players, files)

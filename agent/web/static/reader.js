@@ -24,6 +24,8 @@ addEventListener("submit", (event) => {
 
 addEventListener("pageshow", () => document.querySelector("[aria-busy]")?.removeAttribute("aria-busy"));
 
+addEventListener("focusin", ({ target }) => target.matches(".item :focus-visible") && select(target.closest(".item")));
+
 addEventListener("click", (event) => {
   if (event.target.matches(".secret")) event.target.select();
   if (event.target.closest("#picker")) return;

@@ -20,7 +20,7 @@ async def browser():
 @pytest.fixture
 async def tab(browser):
     """A script error, a dialog or a breach of the content security policy fails the test."""
-    page, complaints = await browser.new_page(viewport={"width": 1280, "height": 800}), []
+    page, complaints = await browser.new_page(viewport={"width": 1280, "height": 800}, ignore_https_errors=True), []
     page.on("pageerror", complaints.append)
     page.on("dialog", complaints.append)
     page.on("console", lambda message: "Content Security Policy" in message.text and complaints.append(message.text))

@@ -40,7 +40,9 @@ async def test_counts_follow_reading(desk, visitor):
     assert (await visitor.follow("Starred")).headlines == ["First set"]
 
 
-@pytest.mark.parametrize("headers", [{"Sec-Purpose": "prefetch"}, {"Sec-Fetch-Site": "cross-site"}])
+@pytest.mark.parametrize(
+    "headers", [{"Sec-Purpose": "prefetch"}, {"Sec-Fetch-Site": "cross-site"}, {"Sec-Fetch-Dest": "image"}]
+)
 async def test_only_the_reader_marks_an_article_read_by_opening_it(account, desk, visitor, headers):
     await desk.arrive("Cup final", "Other")
     assert (await visitor.open("/articles/1", headers=headers)).text("h1") == "Cup final"
