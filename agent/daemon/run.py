@@ -5,17 +5,22 @@ import logging
 import signal
 from collections.abc import Awaitable, Callable
 from contextlib import AsyncExitStack
+from typing import TypeVar
+
+from redis import exceptions
 
 from agent.daemon.worker import working
 from agent.service.context import Service, open_service
 from agent.settings import Settings
-from agent.store import database
+from agent.store import database, trouble
 from classifiers.sorter.recipe import Recipe
 
 log = logging.getLogger(__name__)
 
+RETRY_SECONDS = 2
 STOP_SECONDS = 6  # past this, Redis is not answering, and there is nothing to wait for
 
+Result = TypeVar("Result")
 Ready = Callable[[Service], Awaitable[None]]
 
 
@@ -38,13 +43,26 @@ async def run(settings: Settings, web: bool, ready: Ready) -> None:
 
 async def _live(settings: Settings, web: bool, ready: Ready) -> None:
     async with open_service(settings, stop_after=True) as service, AsyncExitStack() as stack:
-        for advice in (await database.risks(service.db)).advice:
+        for advice in (await _patiently(service, lambda: database.risks(service.db))).advice:
             log.warning("%s", advice)
-        tasks = await stack.enter_async_context(working(service, "daemon" if web else "worker"))
+        role = "daemon" if web else "worker"
+        tasks = await _patiently(service, lambda: stack.enter_async_context(working(service, role)))
         if web:
             from agent.web.server import serving
 
-            await stack.enter_async_context(serving(service))
-        await ready(service)
+            await _patiently(service, lambda: stack.enter_async_context(serving(service)))
+        await _patiently(service, lambda: ready(service))
         for task in (await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED))[0]:
             task.result()
+
+
+async def _patiently(service: Service, step: Callable[[], Awaitable[Result]]) -> Result:
+    """Take a step of starting up. Redis has answered once, so silence means that it is restarting."""
+    while True:
+        try:
+            return await step()
+        except exceptions.ConnectionError as error:
+            log.warning("Waiting to start. %s", trouble.explain(error, service.db.server))
+        if service.db.server:
+            service.db.server.ensure_kept()
+        await asyncio.sleep(RETRY_SECONDS)

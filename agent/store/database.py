@@ -5,7 +5,7 @@ import logging
 import secrets
 import time
 from collections.abc import AsyncIterator, Iterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -78,13 +78,7 @@ async def connect(settings: Settings, stop_after: bool = False, rescue: bool = F
         db = Database(server.url if server else settings.redis_url, settings.key_prefix, server)
         stack.push_async_callback(db.redis.aclose)
         with explained(server):
-            await _await_server(db)
-            found = await risks(db)
-            if found.refusals and not rescue:
-                raise StoreError(" ".join(found.refusals))
-            for warning in found.refusals + found.warnings:
-                log.warning("%s", warning)
-            await check_format(db)
+            await _open(db, rescue)
             yield db
 
 
@@ -127,17 +121,22 @@ def _unless_forbidden(answer: Any) -> Any:
     return {} if isinstance(answer, Exception) else answer
 
 
-async def _await_server(db: Database) -> None:
+async def _open(db: Database, rescue: bool) -> None:
+    """Wait for a server that is starting, then check it."""
     deadline = time.monotonic() + START_SECONDS
     while True:
         if db.server:
             db.server.ensure_kept()
         try:
-            with suppress(exceptions.ResponseError):  # a refusal is an answer, and `risks` may know its cause
-                await db.setting("format")
-            return
+            found = await risks(db)
+            if found.refusals and not rescue:
+                raise StoreError(" ".join(found.refusals))
+            await check_format(db)
+            break
         except exceptions.ConnectionError as error:
-            starting = isinstance(error, exceptions.BusyLoadingError) or (db.server and not db.server.failure())
-            if not starting or time.monotonic() > deadline:
+            loading = isinstance(error, exceptions.BusyLoadingError)
+            if not (loading or (db.server and not db.server.failure())) or time.monotonic() > deadline:
                 raise
-        await asyncio.sleep(0.01)
+            await asyncio.sleep(0.05 if loading else 0.01)
+    for warning in found.refusals + found.warnings:
+        log.warning("%s", warning)

@@ -77,6 +77,7 @@ class Keeper:
     def __init__(self, program: str) -> None:
         self.program = program
         self._server: subprocess.Popen[bytes] | None = None
+        self._exits = 0  # with an error, since it last answered
         self._next_start = 0.0
         self._refusing: bool | None = None
 
@@ -106,8 +107,11 @@ class Keeper:
         full = disk_is_full(HERE)
         if self._server and (status := self._server.poll()) is not None:
             self._server = None
-            if status > 0:
+            self._exits += status > 0
+            if status > 0 and self._exits > 1:
                 self._fail()
+        elif self._exits and _tell(HERE, "PING"):
+            self._exits = 0
         if wanted and time.monotonic() >= self._next_start and (lock := try_lock(HERE / SERVER)):
             with lock:
                 self._start(lock, full)
@@ -140,7 +144,7 @@ def _tell(folder: Path, command: str) -> bool:
         connection.settimeout(1)
         connection.connect(str(folder / SOCKET))
         connection.sendall(f"{command}\r\n".encode())
-        return connection.recv(100).startswith(b"+OK")
+        return connection.recv(100).startswith(b"+")
     return False
 
 

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Self
@@ -70,7 +71,7 @@ class PrivateServer:
     def disk_trouble(self) -> str:
         """A sentence if the disk is full, or else nothing."""
         with contextlib.suppress(OSError):
-            if keeper.disk_is_full(self.folder):
+            if keeper.disk_is_full(self.folder) or self._failed_to_write():
                 return f"The disk that holds {self.data_dir} is full, so nothing more can be stored. Free some space."
         return ""
 
@@ -82,6 +83,12 @@ class PrivateServer:
             return ""
         cause = cause or " ".join(line.partition(" # ")[2] or line for line in log.strip().splitlines()[-2:])
         return self.disk_trouble() or f"The private Redis cannot run (see {self.folder / keeper.LOG}): {cause}"
+
+    def _failed_to_write(self) -> bool:
+        """Whether Redis has just exited over a write that did not fit, which leaves the space before it free."""
+        log = self.folder / keeper.LOG
+        recent = time.time() - log.stat().st_mtime < keeper.RETRY_SECONDS
+        return recent and b"AOF write error" in log.read_bytes()[-200:]
 
     def _short_path(self, stack: contextlib.ExitStack) -> Path:
         """A way to the folder that fits in a socket's address."""

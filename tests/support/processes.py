@@ -37,9 +37,9 @@ async def eventually(check, seconds=60):
 
 
 @contextlib.contextmanager
-def redis_server(folder, *options):
+def redis_server(folder, *options, port=None):
     """A Redis on a loopback port. Yields its URL."""
-    port = free_port()
+    port = port or free_port()
     call = [find_program(), "--bind", "127.0.0.1", "--port", str(port), "--dir", str(folder), *options]
     with subprocess.Popen(call, stdout=subprocess.DEVNULL) as server:
         try:

@@ -1,0 +1,60 @@
+"""Retention and removal leave nothing behind, and take nothing that is kept."""
+
+import time
+
+from agent.service import fetching, reading, search, subscriptions, teaching, users
+from agent.store import articles, index
+from tests.support.household import PRIVATE, PUBLIC, contents, furnish
+from tests.support.news import follow, listed, story
+
+EMPTY = {"meta", "due:tidy"}
+
+
+async def age(service, days):
+    """Run retention as if so many days had passed."""
+    await articles.expire(service.db, time.time() + (days - service.settings.retention_days) * 86400)
+    await index.compact(service.db)
+
+
+async def test_removing_every_user_leaves_no_key(service, site):
+    await furnish(service, site, sort=True)
+    await users.remove(service, "me")
+    assert not [key for key in await contents(service.db) if key.startswith(("u:1", "f:2", "grant"))]
+    assert set(await listed(await users.account(service, "ann"))) == set(PUBLIC)
+    await users.remove(service, "ann")
+    assert set(await contents(service.db)) == EMPTY
+
+
+async def test_removing_a_feed_leaves_no_key(account, site):
+    before = set(await contents(account.db))
+    feed = await follow(account, site, "/paper", story(1, "One"), story(2, "Two"))
+    await reading.mark(account, [(await listed(account))["One"].id])
+    await subscriptions.remove(account, str(feed.id))
+    await fetching.fetch(account.service)
+    assert set(await contents(account.db)) == before | EMPTY
+
+
+async def test_retention_spares_what_each_user_starred_or_taught(service, site):
+    home = await furnish(service, site)
+    await age(service, 59)
+    assert PRIVATE in await listed(home.me)
+    await age(service, 61)
+    assert set(await listed(home.me)) == set(PUBLIC)
+    assert set(await listed(home.ann)) == {"Bank raises rates"}
+    assert not (await search.by_words(home.me, "allotment")).articles
+    assert (await search.by_words(home.me, "otters")).articles
+
+    await reading.star(home.me, (await listed(home.me))[PUBLIC[3]].id, False)
+    await teaching.undo(home.me)
+    await age(service, 63)
+    assert set(await listed(home.me)) == set(PUBLIC[:3])
+
+
+async def test_expired_articles_leave_no_key_and_do_not_come_back(account, site):
+    await follow(account, site, "/paper")
+    before, items = set(await contents(account.db)), [story(number, f"Item {number}") for number in range(20)]
+    await follow(account, site, "/paper", *items)
+    await age(account.service, 61)
+    assert set(await contents(account.db)) - before == set()
+    await follow(account, site, "/paper", story(99, "New"), *items)
+    assert set(await listed(account)) == {"New"}
