@@ -1,19 +1,25 @@
 """A batch of articles, in the forms that the models read."""
 
+import re
 from collections.abc import Iterable, Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import TYPE_CHECKING
 from zlib import crc32
 
 import numpy as np
 
 from classifiers.errors import ClassifierError
+from classifiers.features.terms import words
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 MAX_CHARACTERS = 4000
 COLUMNS = 2**22
+
+_ENDING = re.compile(r"(?<=...)(?:(?<=(.))\1?(?:ing|ed)|(?<!s)s)$")
+_STEM_LETTERS = 6
+_OPENING_WORDS = 10
 
 
 def document_text(title: str, text: str) -> str:
@@ -27,8 +33,22 @@ def document_text(title: str, text: str) -> str:
 
 
 def word_columns(words: Iterable[str]) -> np.ndarray:
-    """Give each word its column of `Documents.counts`, the same in every process."""
-    return np.fromiter(map(crc32, map(str.encode, words)), np.uint32).view(np.int32) & (COLUMNS - 1)
+    """Give each word one of `COLUMNS` columns, the same in every process."""
+    return np.fromiter(map(_column, words), np.int32)
+
+
+@lru_cache(2**16)
+def stem_column(word: str) -> int:
+    """A word's column of `Documents.counts`. Cutting words short joins their forms in most languages.
+
+    >>> stem_column("shipping") == stem_column("ships"), stem_column("wirtschaft") == stem_column("wirtschaftlich")
+    (True, True)
+    """
+    return _column(_ENDING.sub("", word)[:_STEM_LETTERS])
+
+
+def _column(word: str) -> int:
+    return crc32(word.encode()) % COLUMNS
 
 
 class _Text:
@@ -39,9 +59,7 @@ class _Text:
 
     @cached_property
     def columns(self) -> np.ndarray:
-        from classifiers.features.terms import words
-
-        return word_columns(words(self.text))
+        return np.fromiter(map(stem_column, words(self.text)), np.int32)
 
 
 class Documents:
@@ -77,15 +95,46 @@ class Documents:
 
     @cached_property
     def counts(self) -> "csr_array":
-        """How often each document has each word, in `COLUMNS` hashed columns."""
+        """How often each document has each stem, in `COLUMNS` hashed columns."""
+        return self._tally(emphasis=0)
+
+    @cached_property
+    def terms(self) -> "csr_array":
+        """`counts` as the sorter weighs them: opening words count up to three times, and repeats ever less."""
+        terms = self._tally(emphasis=2)
+        terms.data = 1 + np.log(terms.data)
+        return terms
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        """The sum of each row of `terms`."""
+        return self.terms.sum(axis=1)
+
+    def column(self, column: int) -> np.ndarray:
+        """One column of `terms`, at a cost that does not grow with the others."""
+        columns, rows, values = self._by_column
+        found = slice(*columns.searchsorted(np.array([column, column + 1], columns.dtype)))
+        dense = np.zeros(len(self), np.float32)
+        dense[rows[found]] = values[found]
+        return dense
+
+    @cached_property
+    def _by_column(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        entries = self.terms.tocoo()
+        order = np.argsort(entries.col)
+        return entries.col[order], entries.row[order], entries.data[order]
+
+    def _tally(self, emphasis: float) -> "csr_array":
         from scipy.sparse import csr_array
 
         rows = [text.columns for text in self._texts]
         starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
         columns = np.concatenate([np.zeros(0, np.int32), *rows])
-        counts = csr_array((np.ones(len(columns), np.float32), columns, starts), shape=(len(rows), COLUMNS))
-        counts.sum_duplicates()
-        return counts
+        places = np.arange(len(columns), dtype=np.int32) - np.repeat(starts[:-1], np.diff(starts))
+        worth = 1 + emphasis / (1 + places.astype(np.float32) / _OPENING_WORDS)
+        tally = csr_array((worth, columns, starts), shape=(len(rows), COLUMNS))
+        tally.sum_duplicates()
+        return tally
 
     @classmethod
     def _of(cls, ids: list[str], texts: list[_Text], vectors: np.ndarray | None) -> "Documents":

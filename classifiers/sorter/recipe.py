@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 
+from classifiers.catalogue import COMBINERS, MEMBERS, REDUCTIONS, SUITS, check, require_known
 from classifiers.errors import ClassifierError
-
-MEMBERS = ("naive-bayes", "subspace", "nearest-neighbour", "tree", "mlp", "svm")
-REDUCTIONS = ("select", "pca", "lda", "oda", "term-groups")
-COMBINERS = ("acc", "voting", "dcs")
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """How a sorter is put together. An empty field means the default."""
+    """How a sorter is put together. An empty field means the default.
+
+    With a `combiner`, the papers' published form decides, and the reduction must suit all of its members. Without one,
+    the reduction goes to the members that it suits.
+    """
 
     members: tuple[str, ...] = ()
     reduction: str = ""
@@ -19,13 +20,13 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for member in self.members:
-            _check("member", member, MEMBERS)
-        if self.reduction:
-            _check("reduction", self.reduction, REDUCTIONS)
+            require_known("member", member, MEMBERS)
         if self.combiner:
-            _check("combiner", self.combiner, COMBINERS)
-
-
-def _check(kind: str, name: str, known: tuple[str, ...]) -> None:
-    if name not in known:
-        raise ClassifierError(f"There is no {kind} called {name!r}. Choose from {', '.join(known)}.")
+            require_known("combiner", self.combiner, COMBINERS)
+            check(self.combiner, self.reduction, self.members)
+        elif self.reduction:
+            require_known("reduction", self.reduction, REDUCTIONS)
+            if not set(suited := SUITS[self.reduction]).intersection(self.members or MEMBERS):
+                raise ClassifierError(
+                    f"The {self.reduction} reduction suits none of the chosen members. It suits {', '.join(suited)}."
+                )

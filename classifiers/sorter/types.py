@@ -2,12 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from classifiers.documents import Documents
 
 Encode = Callable[[Sequence[str]], np.ndarray]
+
+THRESHOLD = 0.5
+"""The score from which an article is filed."""
 
 
 @dataclass(frozen=True)
@@ -51,3 +55,9 @@ class Explanation:
     words: list[str]
     examples: list[tuple[str, float, bool]]
     members: list[tuple[str, float, float]]
+
+
+def examples_from(documents: Documents, marks: np.ndarray, names: Sequence[str]) -> list[Example]:
+    """Examples that are in the categories that their row of `marks` has, and in no other."""
+    everything, chosen = frozenset(names), (frozenset(compress(names, row)) for row in marks)
+    return [Example(str(row), yes, everything - yes, documents.take([row])) for row, yes in enumerate(chosen)]

@@ -1,0 +1,41 @@
+"""How categories are related, and which of them compete for an article."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from classifiers.labels import with_parents
+
+
+class Family:
+    """`lineage[c]` marks category c and its ancestors. Categories that are not of one line are `rivals`."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        itself = np.eye(len(names), dtype=bool)
+        self.lineage = with_parents(itself, names)
+        self.ancestors = self.lineage & ~itself
+        self.rivals = ~(self.lineage | self.lineage.T)
+        self.parents = np.flatnonzero(self.ancestors.any(axis=0))
+
+    def closed(self, yes: np.ndarray, no: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """What is in a child is in its parent. What is not in a parent is not in its children."""
+        yes = self.raised(yes)
+        return yes, (no & ~yes) @ self.lineage.T & ~yes
+
+    def narrowest(self, yes: np.ndarray) -> np.ndarray:
+        """Leave out the categories that only follow from a child."""
+        return yes & ~(yes @ self.ancestors) if len(self.parents) else yes
+
+    def raised(self, scores: np.ndarray) -> np.ndarray:
+        """Lift each parent to its best child."""
+        raised = scores.copy()
+        for parent in self.parents:
+            raised[:, parent] = scores[:, self.lineage[:, parent]].max(axis=1)
+        return raised
+
+    def behind(self, odds: np.ndarray) -> np.ndarray:
+        """How far each score is below that of its best rival, or zero."""
+        best = np.repeat(odds.max(axis=1, keepdims=True, initial=-np.inf), odds.shape[1], axis=1)
+        for related in np.flatnonzero(self.rivals.sum(axis=1) < len(self.rivals) - 1):
+            best[:, related] = odds[:, self.rivals[related]].max(axis=1, initial=-np.inf)
+        return np.maximum(best - odds, 0)

@@ -1,0 +1,34 @@
+"""Following an example at once when an article is nearly the same."""
+
+import numpy as np
+
+from classifiers.sorter.curves import ramp
+from classifiers.sorter.lessons import Lessons
+
+SURE = 5.0
+_NEAR, _NEAR_BY_WORDS, _NEAREST = 0.55, 0.25, 0.85
+_RAMP = 0.15
+_HALF_WAY = 300
+
+
+def recalled(
+    cosines: np.ndarray, neighbours: np.ndarray, lessons: Lessons, by_words: bool
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each article and category: the say of the closest example that speaks of it, and that example's log-odds.
+
+    The more examples there are, the closer one must be, as the other members then know more. Of two that are equally
+    close, the newer wins.
+    """
+    say, odds = np.zeros((2, len(cosines), lessons.yes.shape[1]), np.float32)
+    near = _NEAR_BY_WORDS if by_words else _NEAR
+    near += (_NEAREST - near) * len(lessons) / (len(lessons) + _HALF_WAY)
+    if len(rows := np.flatnonzero(cosines.max(axis=1, initial=0) > near)):
+        cosines, neighbours = cosines[rows], neighbours[rows]
+        claims = np.where(lessons.known[neighbours], (cosines + 0.02 * neighbours / len(lessons))[:, :, None], -2)
+        best, columns = claims.argmax(axis=1), np.arange(say.shape[1])
+        example = np.take_along_axis(neighbours, best, axis=1)
+        say[rows] = (
+            ramp(np.take_along_axis(cosines, best, axis=1), near, near + _RAMP) * lessons.known[example, columns]
+        )
+        odds[rows] = np.where(lessons.yes[example, columns], SURE, -SURE)
+    return say, odds
