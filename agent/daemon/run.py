@@ -9,6 +9,7 @@ from typing import TypeVar
 
 from redis import exceptions
 
+from agent.daemon import memory
 from agent.daemon.worker import working
 from agent.service.context import Service, open_service
 from agent.settings import Settings
@@ -30,9 +31,11 @@ async def run(settings: Settings, web: bool, ready: Ready) -> None:
     asked = asyncio.Event()
     for number in signal.SIGTERM, signal.SIGINT:
         asyncio.get_running_loop().add_signal_handler(number, asked.set)
+    trimming = asyncio.create_task(memory.keep_small())
     life, stop = asyncio.create_task(_live(settings, web, ready)), asyncio.create_task(asked.wait())
     await asyncio.wait([life, stop], return_when=asyncio.FIRST_COMPLETED)
     stop.cancel()
+    trimming.cancel()
     if not life.done():
         log.info("Stopping")
         life.cancel()

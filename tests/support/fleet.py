@@ -20,6 +20,7 @@ def redis_of(data_dir):
         process = psutil.Process(int((data_dir / "redis.pid").read_text()))
         if process.cwd() == str(data_dir / "redis"):
             return process
+    return None
 
 
 def keeper_of(data_dir):
@@ -27,6 +28,7 @@ def keeper_of(data_dir):
     for process in psutil.process_iter(["cwd", "cmdline"]):
         if process.info["cwd"] == str(data_dir / "redis") and keeper.__file__ in (process.info["cmdline"] or []):
             return process
+    return None
 
 
 class Fleet:
