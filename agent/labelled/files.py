@@ -104,7 +104,7 @@ def _read_text(path: Path, room: int) -> str:
         raise InvalidInput(f"{path} takes the input past {MAX_BYTES >> 20} MB of text. Split it, or use a sample.")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         raise InvalidInput(f'{path} is a workbook or an archive. Save the sheet as "CSV UTF-8", or unpack it.')
-    text = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"]).unicode_markup if data else ""
+    text = UnicodeDammit(data, user_encodings=["utf-8"]).unicode_markup if data else ""
     if text is None or text.count("\0", 0, 1000) > 5:
         raise InvalidInput(f"{path} is not a text file. Save it as UTF-8.")
     return text

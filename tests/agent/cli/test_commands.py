@@ -52,6 +52,15 @@ async def test_review_takes_one_key_an_article_and_can_undo(say, account):
     assert [article.categories for article in await teaching.taught(account)] == [["Food"], [], ["Sport"]]
 
 
+async def test_evaluate_with_no_file_uses_the_feedback_so_far(say, account):
+    await read_newspaper(account)
+    for name in "Sport", "Food":
+        for article in list((await listed(account, name)).values())[:6]:
+            await teaching.move(account, article.id, [name])
+    [row] = await say("evaluate", "--method", "naive-bayes", "--folds", "3", "--json")
+    assert "Sport" in str(row) and "Food" in str(row) and row["accuracy"] > 0.5
+
+
 async def test_the_table_folds_stories_and_json_does_not(say, account):
     await read_newspaper(account)
     table, rows = await say("list", "--limit", "0"), await say("list", "--limit", "0", "--json")

@@ -61,6 +61,14 @@ def test_every_way_of_saving_gives_the_same_records(read, form):
 
 
 @pytest.mark.parametrize(
+    ("title", "encoding"),
+    [("Сборная города выиграла матч в последнюю минуту", "cp1251"), ("本市球队在最后一分钟赢得了比赛", "gbk")],
+)
+def test_a_spreadsheet_in_its_own_country_s_encoding(read, title, encoding):
+    assert read(f"title,label\n{title},Sport\n".encode(encoding))[0].title == title
+
+
+@pytest.mark.parametrize(
     ("heading", "cell", "labels"),
     [
         ("labels", "a, b", ("a", "b")),
