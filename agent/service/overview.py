@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agent.service import categories, reading, status, subscriptions
 from agent.service.context import Account
@@ -28,6 +28,7 @@ class Overview:
     numbers: dict[str, str]
     sorting: bool
     loads_pictures: bool
+    profile: Profile = field(repr=False)
 
     @property
     def categories(self) -> list[Shelf]:
@@ -62,6 +63,7 @@ async def of(account: Account) -> Overview:
         numbers={each.name: each.id for each in lists},
         sorting=_is_sorting(profile),
         loads_pictures=bool(profile.fields.get("pictures")),
+        profile=profile,
     )
 
 

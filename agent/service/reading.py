@@ -20,10 +20,17 @@ TOP_FROM, TOP_STORIES = 500, 50
 
 
 async def page(
-    account: Account, name: str = ALL, *, unread: bool = False, best: bool = False, limit: int = 50, cursor: str = ""
+    account: Account,
+    name: str = ALL,
+    *,
+    unread: bool = False,
+    best: bool = False,
+    limit: int = 50,
+    cursor: str = "",
+    profile: Profile | None = None,
 ) -> Page:
     """Part of a category or built-in list, by name. Newest first, unless `best`."""
-    profile, limit = await account.profile(), checked_limit(limit)
+    profile, limit = profile or await account.profile(), checked_limit(limit)
     shelf = categories.shelf_id(profile, name)
     if shelf == TOP:
         ids, cursor = _slice(await top_stories(account, unread), limit, cursor)

@@ -1,19 +1,19 @@
 """What the service returns. `row` gives each one's JSON form, as the command line and the API print it."""
 
 from dataclasses import dataclass, fields
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta
 from typing import Any, ClassVar
 
 from agent.entry import Enclosure
 
 SUMMARY_CHARACTERS = 280
+EPOCH = datetime(1970, 1, 1)
 
 
 def iso(time: float | None) -> str | None:
     if time is None:
         return None
-    moment = datetime.fromtimestamp(0, UTC) + timedelta(seconds=time)
-    return moment.isoformat(timespec="seconds").replace("+00:00", "Z")
+    return f"{(EPOCH + timedelta(seconds=time // 1)).isoformat()}Z"
 
 
 @dataclass(frozen=True, slots=True)

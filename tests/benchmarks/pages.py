@@ -25,11 +25,16 @@ from tests.benchmarks.harness import private_store
 from tests.support.reader import visiting
 
 
+def words_of(article):
+    return [word for word in article.title.lower().split() if word.isalpha() and len(word) > 2]
+
+
 async def addresses(account):
     """For each kind of page, the addresses that are asked for in turn."""
     chance, page = random.Random(0), await reading.page(account, limit=10_000)
-    sample = chance.sample(page.articles, min(200, len(page.articles)))
-    titles = [words for article in sample if len(words := re.findall(r"[a-z]{3,}", article.title.lower())) > 2]
+    wordy = [article for article in page.articles if len(words_of(article)) > 2]
+    sample = chance.sample(wordy, min(200, len(wordy)))
+    titles = list(map(words_of, sample))
     lists = [f"/list/{shelf.id}" for shelf in await categories.every(account) if shelf.unread >= 50]
     for article in sample[:5]:
         if not article.opinion:

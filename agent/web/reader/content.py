@@ -14,7 +14,6 @@ from agent.web.wording import host
 _IMAGE = re.compile(r'<img src="([^"]*)"(?: alt="([^"]*)")?[^>]*>')
 _EMPTY_LINK = re.compile(r"<a\b[^>]*>(?:\s|&nbsp;|<br>)*</a>")
 _HEADING = re.compile(r"(</?h)[12]>")
-_BLOCK = re.compile(r"<(?:p|div|br|ul|ol|pre|table|blockquote)\b")
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Content:
 
 def content(article: Article, pictures: bool) -> Content:
     html = _HEADING.sub(r"\g<1>3>", article.html).replace("<a href=", '<a target="_blank" href=')
-    if not _BLOCK.search(html):
+    if "<" not in html:
         html = "".join(f"<p>{paragraph}</p>" for paragraph in re.split(r"\n\s*\n", html) if paragraph)
     inside = [unescape(source) for source, _ in _IMAGE.findall(html)]
     kinds = {each: each.type.partition("/")[0].lower() for each in article.enclosures}

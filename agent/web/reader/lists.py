@@ -64,7 +64,8 @@ async def shelf(frame: Frame) -> web.Response:
     if shown.id == TOP:
         stories, onward = await overview.top(account, view.unread), ""
     else:
-        page = await reading.page(account, shown.name, unread=view.unread and filtered, best=view.best, cursor=cursor)
+        unread, profile = view.unread and filtered, frame.me.profile
+        page = await reading.page(account, shown.name, unread=unread, best=view.best, cursor=cursor, profile=profile)
         stories, onward = page.stories(), _onward(page, view.query)
     values: dict[str, Any] = {"shelf": shown, "view": view, "filtered": filtered, "now": now, "onward": onward}
     return view.remember(request, frame.render_articles("list.html", stories=stories, **values))

@@ -32,7 +32,7 @@ export function toggle(item, key) {
   shown = closing ? {} : { item, key };
   inTurn(async () => {
     const old = document.querySelector(".drawer");
-    const drawer = closing ? null : (await fetchParts(control(item, key).href)).querySelector(".drawer");
+    const drawer = closing ? null : await fetchDrawer(item, key);
     old?.parentElement.classList.remove("opened");
     old?.remove();
     for (const link of document.querySelectorAll(".item [aria-expanded]")) link.ariaExpanded = "false";
@@ -43,6 +43,18 @@ export function toggle(item, key) {
     }
     if (!item.matches(".whole")) item.scrollIntoView({ block: item.matches(".opened") ? "start" : "nearest" });
   });
+}
+
+async function fetchDrawer(item, key) {
+  item.ariaBusy = "true";
+  try {
+    return (await fetchParts(control(item, key).href)).querySelector(".drawer");
+  } catch (error) {
+    shown = {};
+    throw error;
+  } finally {
+    item.ariaBusy = null;
+  }
 }
 
 export function aimPicker(item) {

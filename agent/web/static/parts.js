@@ -12,7 +12,7 @@ export async function fetchParts(address, body) {
   url.searchParams.set("parts", "");
   url.searchParams.set("back", document.querySelector("[name=back]")?.value ?? "/");
   const response = await fetch(url, { method: body ? "POST" : "GET", body }).catch(() => {
-    throw new Error("newsieve is not answering. Nothing was changed.");
+    throw new Error("newsieve is not answering. Try again in a moment.");
   });
   if (response.status === 401) location.reload();
   const text = await response.text();

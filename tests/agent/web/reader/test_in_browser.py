@@ -75,6 +75,7 @@ async def test_keys_act_in_place(account, desk, url, tab):
     current, notice = tab.locator(".current"), tab.get_by_role("status")
     await tab.keyboard.type("jjjk")
     await expect(current.locator("h2")).to_have_text("Second")
+    await expect(current.get_by_text("On Second.")).to_be_visible()
     await tab.keyboard.type("sssml1")
     await expect(notice).to_have_text("Filed in Food. Undo")
     article = await reading.get(account, "2")
