@@ -48,31 +48,34 @@ class Dispatcher:
     async def run(self) -> None:
         while not self.runner.stopping:
             self.me.woken.clear()
-            if self.db.server:
-                self.db.server.ensure_kept()
+            cause, pause = "", OUTAGE_SECONDS
+            if server := self.db.server:
+                server.ensure_kept()
+                cause = server.disk_trouble()
             try:
-                if self._connection != self.me.name or time.monotonic() > self._next_check:
+                if not cause:
                     await self._check_store()
-                pause = await self._dispatch()
-                if self._trouble:
-                    log.info("Redis is back, and work goes on")
-                self._trouble = ""
+                    pause = await self._dispatch()
             except (RedisError, OSError) as error:
-                self._note(trouble.explain(error, self.db.server))
-                pause = OUTAGE_SECONDS
+                cause = trouble.explain(error, server)
+            self._note(cause)
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(pause):
                     await self.me.woken.wait()
 
     def _note(self, cause: str) -> None:
         """Log each kind of trouble once, not at every attempt."""
-        if (kind := cause.partition(":")[0]) != self._trouble:
+        kind = cause.partition(":")[0]
+        if cause and kind != self._trouble:
             log.warning("Work is on hold. %s", cause)
+        elif self._trouble and not cause:
+            log.info("Work goes on")
         self._trouble = kind
 
     async def _check_store(self) -> None:
         """The server that answers after a restart may have other settings, or other data."""
-        connection = self.me.name
+        if (connection := self.me.name) == self._connection and time.monotonic() < self._next_check:
+            return
         if refusals := (await database.risks(self.db)).refusals:
             raise StoreError(" ".join(refusals))
         if await database.check_format(self.db):

@@ -67,14 +67,23 @@ async def _retrain(service: Service, user: int) -> None:
     await (await service.engine()).trainer.retrain(user)
 
 
+async def _retention_days(service: Service) -> float:
+    """A process that was started without the setting must not cut short a longer retention that somebody chose."""
+    days = service.settings.retention_days
+    if "retention_days" in service.settings.model_fields_set:
+        await service.db.remember("retention_days", str(days))
+    return max(days, float(await service.db.setting("retention_days") or 0))
+
+
 async def _tidy(service: Service, _: int) -> float:
-    retention = service.settings.retention_days * 86400
+    retention = await _retention_days(service) * 86400
     if removed := await articles.expire(service.db, time.time() - retention):
         log.info("Retention removed %d articles", removed)
     if await articles.index_is_thinned(service.db):
         from agent.store import index
 
         await index.compact(service.db)
+    await profiles.finish_removals(service.db)
     await snapshots.clear(service.db)
     if await restoring.was_begun(service.db):
         await restoring.clear_abandoned(service.db, await service.presence())

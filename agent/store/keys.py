@@ -35,6 +35,7 @@ class Keys:
         self.signs = key("index:{}:signs")  # string: the sign bits of a segment's vectors
 
         self.users = key("users")  # hash: folded name -> user
+        self.leaving = key("leaving")  # hash: user -> folded name, until their removal is complete
         self.user = key("u:{}")  # hash: name, password, revision and the state of sorting
         self.owned = key("u:{}:*")  # a pattern for all that follows
         self.subscriptions = key("u:{}:feeds")  # hash: feed -> the user's title and folders

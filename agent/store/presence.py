@@ -97,8 +97,8 @@ async def _listen(db: Database, me: Presence, subscription: Any) -> None:
     while True:
         message = await subscription.get_message(timeout=30)
         if message and message["type"] == "message":
-            if not (caller := message["data"].decode()):
+            if message["data"]:
+                with contextlib.suppress(Exception):  # a report is not worth losing the leases for
+                    await db.redis.publish(db.key.alive(message["data"].decode()), orjson.dumps(me.report()))
+            else:
                 me.woken.set()
-                continue
-            with contextlib.suppress(RedisError):
-                await db.redis.publish(db.key.alive(caller), orjson.dumps(me.report()))

@@ -48,7 +48,7 @@ async def add(db: Database, name: str) -> int | None:
 
 async def remove(db: Database, user: int, name: str) -> None:
     """The name goes last, so that a removal that was cut short can be run again."""
-    while not await db.run("close_user", user=user):
+    while not await db.run("close_user", user=user, folded=name.casefold()):
         for feed in await feeds.subscriptions(db, user):
             await feeds.unsubscribe(db, user, feed)
     await grants.revoke(db, user, await grants.of(db, user))
@@ -56,6 +56,11 @@ async def remove(db: Database, user: int, name: str) -> None:
         await db.run("release", user=user, articles=some)
     owned = [key.decode() async for key in db.redis.scan_iter(db.key.owned(user), count=10_000)]
     await db.run("drop_user", user=user, keys=owned, folded=name.casefold())
+
+
+async def finish_removals(db: Database) -> None:
+    for user, name in (await db.redis.hgetall(db.key.leaving())).items():
+        await remove(db, int(user), name.decode())
 
 
 async def load(db: Database, user: int) -> Profile:

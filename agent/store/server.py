@@ -35,6 +35,7 @@ class PrivateServer:
 
     def __init__(self, data_dir: Path, stop_after: bool = False) -> None:
         self.data_dir, self.folder, self.stop_after = data_dir, data_dir / "redis", stop_after
+        self.disk_full = f"The disk that holds {data_dir} is full, so nothing more can be stored. Free some space."
         self._keeper: subprocess.Popen[bytes] | None = None
 
     def __enter__(self) -> Self:
@@ -72,7 +73,7 @@ class PrivateServer:
         """A sentence if the disk is full, or else nothing."""
         with contextlib.suppress(OSError):
             if keeper.disk_is_full(self.folder) or self._failed_to_write():
-                return f"The disk that holds {self.data_dir} is full, so nothing more can be stored. Free some space."
+                return self.disk_full
         return ""
 
     def failure(self) -> str:

@@ -41,7 +41,7 @@ def explain(error: Exception, server: PrivateServer | None = None) -> str:
         return "Redis refused the user name or password in NEWSIEVE_REDIS_URL."
     if not is_outage(error):
         return f"Redis refused a command: {error}"
-    own = server and (server.disk_trouble() or server.failure())
+    own = server and (server.disk_full if _code(error) == "NOREPLICAS" else server.disk_trouble() or server.failure())
     return own or _REFUSALS.get(_code(error)) or f"Redis is not answering: {error}"
 
 

@@ -16,7 +16,9 @@ import gzip
 import html
 import json
 import random
+import re
 import time
+from collections import Counter
 from itertools import islice
 from pathlib import Path
 
@@ -35,6 +37,7 @@ from classifiers.features.packing import pack, unit
 
 ENCODED, GROUPED, ROUND = 3000, 3000, 10_000
 DAYS = 30
+PARTS = {"models": r"u:\d+:model", "users' lists": "u:", "feeds": "f", "search index": "index", "articles": ""}
 BLEND = np.array([1, 0.3, 0.3], np.float32)
 
 
@@ -102,6 +105,18 @@ async def fill(account, rows, article_count, feed_count):
     await fetching.settle(account, thorough=True)
 
 
+async def memory_by_part(db):
+    """Bytes in Redis, by what they grow with."""
+    names = [key.decode() async for key in db.redis.scan_iter(db.key.any("*"), count=10_000)]
+    reads, sizes = db.pipeline(), Counter()
+    for name in names:
+        reads.memory_usage(name, samples=0)
+    for name, size in zip(names, await reads.execute(), strict=True):
+        short = name.removeprefix(db.key.any(""))
+        sizes[next(part for part, pattern in PARTS.items() if re.match(pattern, short))] += size or 0
+    return sizes
+
+
 async def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
@@ -113,6 +128,8 @@ async def main():
         account = await users.account(service, users.DEFAULT)
         await fill(account, read_corpus(given.corpus), given.articles, given.feeds)
         print({shelf.name: shelf.unread for shelf in await categories.every(account, built_in=True, feed_urls=False)})
+        for part, size in sorted((await memory_by_part(service.db)).items()):
+            print(f"{part:14}{size / 1e3:10,.0f} KB{size / given.articles:8,.0f} bytes an article")
         used = (await service.db.redis.info("memory"))["used_memory"]
     print(f"{given.articles:,} articles in {time.monotonic() - started:.0f} s; Redis uses {used / 1e6:,.0f} MB")
 

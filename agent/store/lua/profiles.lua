@@ -16,6 +16,7 @@ function api.note(a)
 end
 
 function api.close_user(a)
+  call('HSET', key.leaving(), a.user, a.folded)
   if call('EXISTS', key.subscriptions(a.user)) == 1 then return false end
   call('DEL', key.user(a.user))
   cancel('sort', a.user)
@@ -27,7 +28,8 @@ end
 function api.drop_user(a)
   for _, owned in ipairs(a.keys) do call('UNLINK', owned) end
   api.close_user(a)
-  call('HDEL', key.users(), a.folded)
+  call('HDEL', key.leaving(), a.user)
+  if tonumber(call('HGET', key.users(), a.folded)) == a.user then call('HDEL', key.users(), a.folded) end
 end
 
 -- Returns nothing if the categories have changed since the caller read them.

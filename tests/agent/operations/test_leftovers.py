@@ -2,8 +2,12 @@
 
 import time
 
+import pytest
+
 from agent.service import fetching, reading, search, subscriptions, teaching, users
-from agent.store import articles, index
+from agent.service.context import open_service
+from agent.settings import Settings
+from agent.store import articles, grants, index
 from tests.support.household import PRIVATE, PUBLIC, contents, furnish
 from tests.support.news import follow, listed, story
 
@@ -23,6 +27,29 @@ async def test_removing_every_user_leaves_no_key(service, site):
     assert set(await listed(await users.account(service, "ann"))) == set(PUBLIC)
     await users.remove(service, "ann")
     assert set(await contents(service.db)) == EMPTY
+
+
+async def test_a_removal_that_was_cut_short_is_finished_later(service, site, monkeypatch):
+    await furnish(service, site)
+    await users.remove(service, "ann")
+    with monkeypatch.context() as patch, pytest.raises(AttributeError):
+        patch.delattr(grants, "revoke")
+        await users.remove(service, "me")
+    await fetching.fetch(service, sort=False)
+    assert not {key for key in await contents(service.db) if not key.startswith("due:")} - EMPTY
+
+
+async def test_a_process_without_the_setting_keeps_to_the_longer_retention(configured, account, site):
+    async def tidy(**settings):
+        async with open_service(Settings(**configured, **settings)) as other:
+            await fetching.fetch(other, sort=False)
+        return list(await listed(account))
+
+    await follow(account, site, "/paper", story(1, "One"), sort=False)
+    await tidy(retention_days=365)
+    await account.db.redis.zadd(account.db.key.arrivals(), {1: time.time() - 100 * 86400})
+    assert await tidy() == ["One"]
+    assert await tidy(retention_days=60) == []
 
 
 async def test_removing_a_feed_leaves_no_key(account, site):

@@ -37,12 +37,13 @@ async def test_metrics_count_the_store_and_its_workers_and_name_nobody(service, 
 
     async def prepared():
         text = (await scrape(home.token))[1]
-        return samples(text).get(("process_jobs_total", "prepare")) and text
+        found = samples(text)
+        return found.get(("process_jobs_total", "prepare")) and not found["unprepared_articles", None] and text
 
     async with working(service):
         text = await eventually(prepared)
     after = samples(text)
-    assert (after["unprepared_articles", None], after["processes", "worker"]) == (0, 1)
+    assert (after["processes", "daemon"], after["processes", "worker"]) == (0, 1)
     assert after["process_resident_bytes", "worker"] > after["redis_bytes", None] > 0
     assert not [word for word in ('"ann"', '"me"', "Sport", "127.0.0.1", "redis://") if word in text]
 
