@@ -20,7 +20,7 @@ x-newsieve: &newsieve
     context: ..
     dockerfile: deploy/Dockerfile
   init: true
-  tmpfs: [/tmp]
+  tmpfs: [/tmp, "/data:uid=10001"]
   networks: [default, store]
   env_file:
     - path: .env
@@ -35,7 +35,6 @@ services:
   daemon:
     <<: *newsieve
     ports: ["127.0.0.1:8470:8470"]
-    volumes: ["backups:/data"]
 
   worker:
     <<: *newsieve
@@ -74,4 +73,3 @@ networks:
 
 volumes:
   store:
-  backups:

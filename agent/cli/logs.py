@@ -17,4 +17,5 @@ def start(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_Plain("%(asctime)s %(levelname)-7s %(message)s", "%Y-%m-%d %H:%M:%S"))
     logging.basicConfig(level=logging.ERROR, handlers=[handler], force=True)
+    logging.captureWarnings(True)
     logging.getLogger("agent").setLevel(level.upper())

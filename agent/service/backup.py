@@ -2,6 +2,8 @@
 
 import contextlib
 import os
+import shutil
+import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -22,6 +24,8 @@ from agent.store import health, restoring, snapshots
 from agent.store.backup_file import Reader, Writer
 from agent.store.database import connect
 
+STANDARD_STREAM = Path("-")
+
 
 @dataclass(frozen=True, slots=True)
 class Backup(View):
@@ -39,16 +43,14 @@ async def write(settings: Settings, path: Path, replace: bool, progress: Progres
         store, created = await db.setting("id"), iso(time.time())
         expected, census = (await health.totals(db)).articles, snapshots.Census()
         try:
-            with _file_errors("write", path):
-                _check_target(path, store, replace)
-                with _atomically(path) as file:
-                    writer = Writer(file, {"newsieve": version("newsieve"), "created": created, "store": store})
-                    async with contextlib.aclosing(snapshots.read(db)) as batches:
-                        async for parts in batches:
-                            writer.write(parts)
-                            progress(min(census.take(parts), expected), expected)
-                    writer.finish(census.counts())
-                    size = file.tell()
+            with _file_errors("write", path), _target(path, store, replace) as file:
+                writer = Writer(file, {"newsieve": version("newsieve"), "created": created, "store": store})
+                async with contextlib.aclosing(snapshots.read(db)) as batches:
+                    async for parts in batches:
+                        writer.write(parts)
+                        progress(min(census.take(parts), expected), expected)
+                size = writer.finish(census.counts())
+                file.flush()
         finally:
             with contextlib.suppress(RedisError):  # the next tidy job does it, then
                 await snapshots.clear(db)
@@ -57,8 +59,8 @@ async def write(settings: Settings, path: Path, replace: bool, progress: Progres
 
 async def restore(settings: Settings, path: Path, replace: bool, checked: Progress, restored: Progress) -> Backup:
     """Check the whole file, then make the store what it was. A store in use is kept, unless `replace`."""
-    with _file_errors("read", path), path.open("rb") as file:
-        reader, size = Reader(file, str(path)), path.stat().st_size
+    with _file_errors("read", path), _source(path) as file:
+        size, reader = file.seek(0, os.SEEK_END), Reader(file, "The input" if path == STANDARD_STREAM else str(path))
         reader.verify(lambda done: checked(done, size))
         async with open_service(settings) as service:
             parts = reader.parts(lambda done: restored(done, size))
@@ -66,14 +68,32 @@ async def restore(settings: Settings, path: Path, replace: bool, checked: Progre
     return Backup(str(path), reader.header.get("created"), size, **reader.counts)
 
 
-def _check_target(path: Path, store: str, replace: bool) -> None:
+@contextlib.contextmanager
+def _source(path: Path) -> Iterator[BinaryIO]:
+    """It is read twice, so what comes through a pipe is kept in a file that has no name."""
+    with contextlib.nullcontext(sys.stdin.buffer) if path == STANDARD_STREAM else path.open("rb") as file:
+        if file.seekable():
+            yield file
+        else:
+            with tempfile.TemporaryFile() as copy:
+                shutil.copyfileobj(file, copy)
+                yield copy
+
+
+def _target(path: Path, store: str, replace: bool) -> contextlib.AbstractContextManager[BinaryIO]:
+    if path == STANDARD_STREAM:
+        return contextlib.nullcontext(sys.stdout.buffer)
     if path.exists() and not path.is_file():
-        raise InvalidInput(f"{path} is not a plain file. Name a file to write, such as newsieve.backup.")
-    if path.exists() and path.stat().st_size and not replace:
-        with contextlib.suppress(InvalidInput), path.open("rb") as file:
-            if store and Reader(file, str(path)).header.get("store") == store:
-                return
+        raise InvalidInput(f"{path} is not a plain file. Name a file to write, or - for standard output.")
+    if path.exists() and path.stat().st_size and not replace and not _is_backup_of(store, path):
         raise Conflict(f"{path} exists, and is not a backup of this store. Choose another name, or add --force.")
+    return _atomically(path)
+
+
+def _is_backup_of(store: str, path: Path) -> bool:
+    with contextlib.suppress(InvalidInput), path.open("rb") as file:
+        return bool(store) and Reader(file, str(path)).header.get("store") == store
+    return False
 
 
 @contextlib.contextmanager
@@ -84,7 +104,6 @@ def _atomically(path: Path) -> Iterator[BinaryIO]:
     try:
         with os.fdopen(handle, "wb") as file:
             yield file
-            file.flush()
             os.fsync(handle)
         Path(partial).replace(path)
     finally:

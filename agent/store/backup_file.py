@@ -27,10 +27,12 @@ class Writer:
     def write(self, parts: Iterable[Part]) -> None:
         self._lines(map(_record, parts))
 
-    def finish(self, counts: dict[str, int]) -> None:
+    def finish(self, counts: dict[str, int]) -> int:
+        """Return the file's size."""
         self._lines([{"counts": counts}])
         self._lines([{"sha256": self._digest.hexdigest()}])
         self._stream.close()
+        return self._stream.tell()
 
     def _lines(self, records: Iterable[dict[str, Any]]) -> None:
         data = b"".join(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE) for record in records)
@@ -83,7 +85,7 @@ class Reader:
     def _open(self) -> BinaryIO:
         self._file.seek(0)
         stream = zstandard.ZstdDecompressor().stream_reader(self._file, read_across_frames=True, closefd=False)
-        return io.BufferedReader(stream, 2**16)  # type: ignore[arg-type]
+        return io.BufferedReader(stream, 2**16)
 
 
 def _record(part: Part) -> dict[str, Any]:

@@ -22,6 +22,7 @@ from agent.store.server import PrivateServer
 log = logging.getLogger(__name__)
 
 START_SECONDS = 600  # loading takes some seconds for each gigabyte
+ANSWER_SECONDS = 60
 SEGMENT_BITS, BUCKET_BITS = 11, 7  # the shape of the search index
 
 # Later files use the functions of earlier ones. Each adds entry points to the table `api`.
@@ -34,16 +35,35 @@ local function blob(number) return ARGV[4 + number] end
 """
 
 
+@asynccontextmanager
+async def _in_time() -> AsyncIterator[None]:
+    try:
+        async with asyncio.timeout(ANSWER_SECONDS):
+            yield
+    except TimeoutError:
+        raise exceptions.TimeoutError(f"it has been silent for {ANSWER_SECONDS} seconds.") from None
+
+
+class _Client(Redis):
+    """redis-py's own socket_timeout uses `asyncio.wait_for`, which before Python 3.12 can swallow a cancellation."""
+
+    async def execute_command(self, *words: Any, **options: Any) -> Any:
+        async with _in_time():
+            return await super().execute_command(*words, **options)
+
+
 class Database:
     """What the other modules of the store take as their first argument."""
 
     def __init__(self, url: str, prefix: str, server: PrivateServer | None = None) -> None:
         try:
-            pool = BlockingConnectionPool.from_url(url, max_connections=32, timeout=60, socket_timeout=60, protocol=2)
+            pool = BlockingConnectionPool.from_url(
+                url, max_connections=32, timeout=None, socket_timeout=None, protocol=2
+            )
         except ValueError as error:
             raise InvalidInput(f"NEWSIEVE_REDIS_URL is not a valid Redis address: {error}.") from None
         self.url, self.server = url, server
-        self.redis: Any = Redis.from_pool(pool)
+        self.redis: Any = _Client.from_pool(pool)
         self.key = Keys(prefix, int(pool.connection_kwargs.get("db", 0)))
         names = ("snapshots", *SCRIPTS, "ranking", *APP_SCRIPTS, "restoring")
         files = [(Path(__file__).parent / "lua" / f"{name}.lua").read_text() for name in names]
@@ -94,7 +114,10 @@ def explained(server: PrivateServer | None = None) -> Iterator[None]:
 async def server_info(db: Database) -> dict[str, Any]:
     """INFO and the setting appendfsync, so far as the server allows them."""
     reads = db.pipeline().info().config_get("appendfsync")
-    info, config = (_unless_forbidden(answer) for answer in await reads.execute(raise_on_error=False))
+    async with _in_time():
+        info, config = map(_unless_forbidden, await reads.execute(raise_on_error=False))
+    if info.get("loading"):  # INFO then says that the append-only file is off
+        raise exceptions.BusyLoadingError("Redis is loading its data.", status_code="LOADING")
     return dict(info | config)
 
 

@@ -60,11 +60,12 @@ def signs(vectors: np.ndarray) -> np.ndarray:
 async def resembling(db: Database, vector: np.ndarray) -> np.ndarray:
     """Every encoded article, those whose signs best agree with the vector's first."""
     query, segments = signs(vector[None]).view(np.uint64), await _segments(db)
-    articles, distances = [np.empty(0, int)], [np.empty(0, np.uint16)]
+    loose = {
+        int(a): bits for a, bits in (await db.redis.hgetall(db.key.stragglers())).items() if len(bits) == query.nbytes
+    }
+    articles, distances = [np.fromiter(loose, int)], [_distances(b"".join(loose.values()), query)[0]]
     for segment, data in zip(segments, await _get(db, [db.key.signs(each) for each in segments]), strict=True):
-        bits = np.frombuffer(data, np.uint64, len(data) // query.nbytes * query.size).reshape(-1, query.size)
-        distance = np.einsum("ij->i", np.bitwise_count(bits ^ query), dtype=np.uint16)
-        present = (bits[:, 0] != 0).nonzero()[0]
+        distance, present = _distances(data, query)
         articles.append(present + (segment << SEGMENT_BITS))
         distances.append(distance[present])
     return np.concatenate(articles)[np.concatenate(distances).argsort(kind="stable")]
@@ -74,6 +75,7 @@ async def compact(db: Database) -> None:
     """Drop the postings of removed articles."""
     for segment in map(int, await db.redis.smembers(db.key.thinned())):
         await db.redis.srem(db.key.thinned(), segment)
+        await db.run("gather_signs", segment=segment)
         buckets = await _get(db, [db.key.postings(segment, bucket) for bucket in range(BUCKET + 1)])
         members = [(segment << SEGMENT_BITS) + place for place in range(PLACE + 1)]
         stored = np.array([score is not None for score in await db.redis.zmscore(db.key.arrivals(), members)])
@@ -83,6 +85,12 @@ async def compact(db: Database) -> None:
             if len(after) < len(before):
                 place = {"segment": segment, "bucket": bucket, "length": len(data)}
                 await db.run("compact", [after.tobytes()], **place, digest=hashlib.sha1(data).hexdigest())
+
+
+def _distances(data: bytes, query: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """How many bits of each row differ from the query's, and which rows are filled."""
+    bits = np.frombuffer(data, np.uint64, len(data) // query.nbytes * query.size).reshape(-1, query.size)
+    return np.einsum("ij->i", np.bitwise_count(bits ^ query), dtype=np.uint16), (bits[:, 0] != 0).nonzero()[0]
 
 
 async def _segments(db: Database) -> list[int]:

@@ -33,6 +33,7 @@ class Keys:
         self.thinned = key("index:thinned")  # set of segments that have lost articles
         self.postings = key("index:{}:{}")  # string, by segment and bucket
         self.signs = key("index:{}:signs")  # string: the sign bits of a segment's vectors
+        self.stragglers = key("index:stragglers")  # hash: article -> its sign bits, once its segment is nearly empty
 
         self.users = key("users")  # hash: folded name -> user
         self.leaving = key("leaving")  # hash: user -> folded name, until their removal is complete

@@ -15,7 +15,7 @@ from agent.store.snapshots import BYTES_AT_ONCE, Part
 LEASE_SECONDS = 86400
 _COMMANDS = {"string": "SET", "hash": "HSET", "set": "SADD", "list": "RPUSH", "zset": "ZADD"}
 _OBSTACLES = {
-    b"workers": "A daemon or a worker is running on this store. Stop them all, then restore. Nothing was changed.",
+    b"workers": "A daemon, worker or fetch is running on this store. Stop them all first. Nothing was changed.",
     b"in use": "This store is not empty, and nothing was changed. To replace all that it holds, add --force.",
     b"interrupted": "The restore was interrupted, and nothing was changed. Run it again.",
 }
@@ -32,7 +32,7 @@ async def restore(db: Database, me: Presence, parts: Iterable[Part], default_use
     try:
         await _clear(db)
         await _stage(db, parts)
-        outcome = await db.run("swap_in", token=lease.token, default=default_user, replace=replace)
+        outcome = await db.run("swap_in", token=lease.token, kinds=jobs.KINDS, default=default_user, replace=replace)
         if outcome != b"done":
             raise (StoreError if outcome == b"interrupted" else Conflict)(_OBSTACLES[outcome])
     except BaseException:

@@ -14,7 +14,7 @@ KEYS_AT_ONCE, ITEMS_AT_ONCE, BYTES_AT_ONCE = 500, 1000, 2**20
 
 _KEY = Keys("")
 # Keys that belong to running processes, not to the data. pydocket's hold pickles.
-_PASSING = (_KEY.docket(), _KEY.slots(""), _KEY.attempts(""), _KEY.snapshots(), _KEY.staged(""))
+_PASSING: tuple[str, ...] = (_KEY.docket(), _KEY.slots(""), _KEY.attempts(""), _KEY.snapshots(), _KEY.staged(""))
 _PASSING += (_KEY.due(jobs.RESTORE), _KEY.running(jobs.RESTORE))
 
 

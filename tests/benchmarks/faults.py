@@ -15,6 +15,7 @@ import tempfile
 import time
 from collections import Counter
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from redis.exceptions import RedisError
@@ -55,13 +56,13 @@ async def run(data_dir, kills, seed, pause=2.0, workers=2):
             async with asyncio.TaskGroup() as group:
                 flow = [newsroom.keep_publishing(ARTICLES_A_SECOND), *(each.keep_reading(0.3) for each in readers)]
                 tasks = list(map(group.create_task, flow))
-                await eventually(lambda: all(each.acknowledged for each in readers))
                 victims = [*fleet.roles, "redis", "redis", "keeper"]
-                rounds = [victim for _ in range(kills) for victim in chance.sample(victims, len(victims))]
-                for victim in rounds[:kills]:
-                    await asyncio.sleep(chance.expovariate(1 / pause))
-                    await eventually(lambda victim=victim: fleet.kill(victim))
-                    killed[victim] += 1
+                while killed.total() < kills:
+                    await news_and_feedback(readers)
+                    for victim in chance.sample(victims, len(victims))[: kills - killed.total()]:
+                        await asyncio.sleep(chance.expovariate(1 / pause))
+                        await eventually(partial(fleet.kill, victim))
+                        killed[victim] += 1
                 for task in tasks:
                     task.cancel()
             with contextlib.suppress(AssertionError):  # the audit says what is amiss
@@ -75,6 +76,13 @@ async def run(data_dir, kills, seed, pause=2.0, workers=2):
     faults += [f"the {name} ended by itself with status {status}" for name, status in fleet.crashes]
     acts = sum(each.acknowledged for each in readers), sum(len(each.doubtful) for each in readers)
     return Report(killed, len(newsroom.titles), newsroom.polls, *acts, faults)
+
+
+async def news_and_feedback(readers):
+    """Wait for both to flow, or on a busy machine every kill would hit a process that is still starting."""
+    before = [(len(reader.ids), reader.acknowledged) for reader in readers]
+    for reader, (listed, acknowledged) in zip(readers, before, strict=True):
+        await eventually(lambda r=reader, a=listed, b=acknowledged: len(r.ids) > a and r.acknowledged > b, 180)
 
 
 async def is_settled(db, readers, published):

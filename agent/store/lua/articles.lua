@@ -28,6 +28,7 @@ local function erase(article)
   call('DEL', key.article(article))
   call('ZREM', key.fresh(), article)
   call('ZREM', key.grouped(), article)
+  call('HDEL', key.stragglers(), article)
   if call('ZREM', key.arrivals(), article) == 0 then return end
   local segment = segment_of(article)
   call('SADD', key.thinned(), segment)

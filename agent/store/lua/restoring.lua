@@ -17,6 +17,11 @@ end
 function api.swap_in(a)
   if not holds('restore', 0, a.token) then return 'interrupted' end
   if listeners(key.wake()) > 0 then return 'workers' end
+  for _, kind in ipairs(a.kinds) do -- with no worker, a command may be doing jobs itself
+    for _, lease in ipairs(call('HVALS', key.running(kind))) do
+      if is_live(lease) then return 'workers' end
+    end
+  end
   if not a.replace and api.in_use(a) == 1 then return 'in use' end
   local stage, copies, staged, old, cursor = key.staged(''), key.snapshots(), {}, {}, '0'
   repeat

@@ -6,7 +6,12 @@ function api.save_vectors(a)
     if call('HEXISTS', key.article(article), 'seen') == 1 then
       local signs = blob(2 * i - 1)
       call('HSET', key.article(article), 'vector', blob(2 * i - 2))
-      call('SETRANGE', key.signs(segment_of(article)), (article % SEGMENT_SIZE) * #signs, signs)
+      if i == 1 then call('HSET', key.meta(), 'sign_bytes', #signs) end
+      if call('HEXISTS', key.stragglers(), article) == 1 then
+        call('HSET', key.stragglers(), article, signs)
+      else
+        call('SETRANGE', key.signs(segment_of(article)), (article % SEGMENT_SIZE) * #signs, signs)
+      end
     end
   end
 end

@@ -1,5 +1,6 @@
 import hashlib
 import json
+import os
 import stat
 from dataclasses import replace
 from pathlib import Path
@@ -106,9 +107,20 @@ async def test_the_commands_move_a_store_to_a_private_server(home, newsieve, dat
     assert await elsewhere("list") == await newsieve("list")
 
 
+async def test_a_backup_can_be_piped_into_a_restore(home, service, newsieve, other):
+    reading_end, writing_end = os.pipe()
+    writer = await newsieve.start("backup", "-", stdout=writing_end)
+    elsewhere = Newsieve(redis_url=other.settings.redis_url, key_prefix=other.settings.key_prefix)
+    reader = await elsewhere.start("restore", "-", stdin=reading_end)
+    os.close(reading_end)
+    os.close(writing_end)
+    assert (await writer.wait(), await reader.wait()) == (0, 0)
+    assert await contents(other.db) == await contents(service.db)
+
+
 async def test_a_backup_shows_one_moment_whatever_changes_meanwhile(home, service, site, other, monkeypatch):
-    monkeypatch.setattr(snapshots, "KEYS_AT_ONCE", 1)
-    monkeypatch.setattr(snapshots, "ITEMS_AT_ONCE", 40)
+    monkeypatch.setattr(snapshots, "KEYS_AT_ONCE", 10)
+    monkeypatch.setattr(snapshots, "ITEMS_AT_ONCE", 100)
     await follow(home.me, site, "/long", *(story(number, f"Item {number}") for number in range(100, 700)), sort=False)
     ids, before, parts = [article.id for article in (await listed(home.me)).values()], await contents(service.db), []
     async for some in snapshots.read(service.db):
@@ -117,10 +129,10 @@ async def test_a_backup_shows_one_moment_whatever_changes_meanwhile(home, servic
             await users.remove(service, "ann")
             await categories.remove(home.me, "Nature")
         parts += some
-        if some and some[0].key.startswith("u:1:"):  # between the parts of its longest keys
+        if len(some) == 1 and some[0].key.startswith("u:1:"):  # between the parts of its longest keys
             await teaching.move(home.me, ids.pop(), ["Sport"])
             await reading.mark(home.me, [ids.pop()])
-        if some and some[0].key == "u:1:held" and len(await subscriptions.every(home.me)) == 3:
+        if any(part.key == "u:1:held" for part in some) and len(await subscriptions.every(home.me)) == 3:
             await subscriptions.remove(home.me, "1")
     await restoring.restore(other.db, await other.presence(), parts, "me", False)
     assert await contents(other.db) == before != await contents(service.db)

@@ -77,6 +77,19 @@ async def test_retention_spares_what_each_user_starred_or_taught(service, site):
     assert set(await listed(home.me)) == set(PUBLIC[:3])
 
 
+async def test_a_starred_article_does_not_keep_its_whole_segment_of_the_index(account, site):
+    db = account.db
+    await db.remember("articles", "2044")  # the next three are the last of the first segment
+    await follow(account, site, "/paper", *(story(number, title) for number, title in enumerate(PUBLIC)))
+    otters = await reading.star(account, (await listed(account))[PUBLIC[1]].id)
+    await age(account.service, 61)
+    assert sum([await db.redis.memory_usage(key) async for key in db.redis.scan_iter(db.key.any("index*"))]) < 3000
+    assert [hit.id for hit in (await search.by_meaning(account, "otters in a river")).articles] == [otters.id]
+    await reading.star(account, otters.id, False)
+    await age(account.service, 63)
+    assert not [key for key in await contents(db) if key.startswith("index")]
+
+
 async def test_expired_articles_leave_no_key_and_do_not_come_back(account, site):
     await follow(account, site, "/paper")
     before, items = set(await contents(account.db)), [story(number, f"Item {number}") for number in range(20)]

@@ -6,7 +6,7 @@ from agent.service import backup, status, users
 from agent.service.context import open_service
 from agent.settings import Settings
 from agent.store import trouble
-from tests.support.processes import Newsieve, free_port, keys_under
+from tests.support.processes import Newsieve, free_port, keys_under, redis_server
 
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 NO_CONFIG = ("--rename-command", "CONFIG", "")
@@ -43,6 +43,16 @@ async def test_every_command_warns_of_a_server_that_does_not_persist(own_redis):
     assert done.status == 0
     assert "does not persist" in done.err
     assert "does not persist" in done.out
+
+
+async def test_a_server_that_is_loading_is_waited_for_before_it_is_judged(own_redis, tmp_path, caplog):
+    with redis_server(tmp_path, *DURABLE) as url, redis.Redis.from_url(url) as client:
+        writes = client.pipeline(transaction=False)
+        for number in range(3000):
+            writes.set(number, "")
+        writes.execute()
+    assert not (await health(own_redis(*DURABLE, "--key-load-delay", "300"))).problems
+    assert not caplog.text
 
 
 async def test_lesser_risks_are_advice(own_redis):

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import sys
 import time
 
 import aiohttp
@@ -152,3 +153,26 @@ async def test_sigterm_ends_the_daemon_and_its_redis_at_once_during_hanging_poll
     assert time.monotonic() - started < 15  # a hanging poll lasts 20 s
     assert redis_of(data_dir) is None
     assert (tmp_path / "log").read_text().splitlines()[-1].endswith("Stopping")
+
+
+ENDLESS_FIT = """
+import time
+from agent.cli.app import main
+from classifiers.sorter import Sorter
+Sorter.fit = lambda *_: print("fitting", flush=True) or time.sleep(3600)
+main()
+"""
+
+
+async def test_sigterm_does_not_wait_for_a_retrain_which_is_left_for_the_next_worker(account, newsieve):
+    await categories.add(account, "Folder")
+    await jobs.request(account.db, jobs.RETRAIN, [account.id])
+    process = await asyncio.create_subprocess_exec(
+        sys.executable, "-c", ENDLESS_FIT, "worker", env=newsieve.env, stdout=asyncio.subprocess.PIPE
+    )
+    try:
+        assert await asyncio.wait_for(process.stdout.readline(), 60) == b"fitting\n"
+    finally:
+        process.terminate()
+    assert await asyncio.wait_for(process.wait(), 30) == 0
+    assert (await jobs.take(account.db, await account.service.presence(), jobs.RETRAIN)).subjects == [account.id]
