@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 START_SECONDS = 600  # loading takes some seconds for each gigabyte
 ANSWER_SECONDS = 60
+POOL: dict[str, Any] = {"max_connections": 32, "timeout": None, "socket_timeout": None, "protocol": 2}
 SEGMENT_BITS, BUCKET_BITS = 11, 7  # the shape of the search index
 
 # Later files use the functions of earlier ones. Each adds entry points to the table `api`.
@@ -63,6 +64,7 @@ class Database:
         except ValueError as error:
             raise InvalidInput(f"NEWSIEVE_REDIS_URL is not a valid Redis address: {error}.") from None
         self.url, self.server = url, server
+        self.calling_roll = asyncio.Lock()  # each call needs two connections, so many at once could drain the pool
         self.redis: Any = _Client.from_pool(pool)
         self.key = Keys(prefix, int(pool.connection_kwargs.get("db", 0)))
         names = ("snapshots", *SCRIPTS, "ranking", *APP_SCRIPTS, "restoring")

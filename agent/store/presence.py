@@ -65,7 +65,7 @@ async def workers(db: Database) -> int:
 async def roll_call(db: Database) -> list[Any]:
     """The reports of the workers that answer in time."""
     caller, answers, loop = new_token(), list[Any](), asyncio.get_running_loop()
-    async with subscribed(db, db.key.alive(caller)) as subscription:
+    async with db.calling_roll, subscribed(db, db.key.alive(caller)) as subscription:
         expected, deadline = await db.redis.publish(db.key.wake(), caller), loop.time() + ROLL_CALL_SECONDS
         while len(answers) < expected and (left := deadline - loop.time()) > 0:
             if message := await subscription.get_message(timeout=left):
