@@ -3,9 +3,10 @@
 import asyncio
 import logging
 import time
+import weakref
 import zlib
 from collections import OrderedDict
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 
 import numpy as np
 
@@ -18,7 +19,7 @@ from classifiers.features.packing import pack, unpack
 
 log = logging.getLogger(__name__)
 
-CACHED_ARTICLES = 8000
+CACHED_ARTICLES, SHARED_BATCHES = 6000, 16
 ENCODER_RETRY_SECONDS = 600
 
 
@@ -32,6 +33,8 @@ class Corpus:
         self._next_attempt = 0.0
         self._loading = asyncio.Lock()
         self._cache: OrderedDict[int, tuple[bytes, Documents]] = OrderedDict()
+        self._batches: dict[Hashable, Documents] = {}
+        self._gathering: weakref.WeakValueDictionary[Hashable, asyncio.Lock] = weakref.WeakValueDictionary()
 
     async def encoder(self) -> Encoder | None:
         """The encoder, or None while it cannot be had; `status` then says why."""
@@ -47,8 +50,29 @@ class Corpus:
         return self._encoder
 
     async def documents(self, ids: Sequence[int]) -> Documents:
-        """Those of the articles that still exist, in the order given."""
+        """The articles, in the order given, without those that had been removed when the batch was made.
+
+        Users of the same feeds ask for the same batches, and share the work of counting their words.
+        """
         encoder = await self.encoder()
+        key = (tuple(ids), await self.db.setting("edits"), bool(encoder))
+        async with self._gathering.setdefault(key, asyncio.Lock()):
+            batch = self._batches.pop(key, None) or await self._gather(ids, encoder)
+            self._batches[key] = batch
+        while len(self._batches) > SHARED_BATCHES or sum(map(len, self._batches.values())) > CACHED_ARTICLES:
+            del self._batches[next(iter(self._batches))]
+        return batch
+
+    async def similarity(self, ids: Sequence[int], query: np.ndarray) -> dict[int, float]:
+        """The cosine to a unit vector of each article that is already encoded."""
+        stored = zip(ids, await articles.vectors(self.db, ids), strict=True)
+        usable = {article: vector[len(self._tag) :] for article, vector in stored if vector.startswith(self._tag)}
+        return dict(zip(usable, (unpack(list(usable.values())) @ query).tolist(), strict=True)) if usable else {}
+
+    def forget(self) -> None:
+        self._batches.clear()
+
+    async def _gather(self, ids: Sequence[int], encoder: Encoder | None) -> Documents:
         found: dict[int, Documents] = {}
         for some in articles.batches(ids):
             # An edit drops the stored vector, so an unchanged vector shows that the cached text is current.
@@ -59,12 +83,6 @@ class Corpus:
             if missing := [article for article in some if article not in found]:
                 found |= await self._load(await articles.samples(self.db, missing), encoder)
         return Documents.join(found[article] for article in ids if article in found)
-
-    async def similarity(self, ids: Sequence[int], query: np.ndarray) -> dict[int, float]:
-        """The cosine to a unit vector of each article that is already encoded."""
-        stored = zip(ids, await articles.vectors(self.db, ids), strict=True)
-        usable = {article: vector[len(self._tag) :] for article, vector in stored if vector.startswith(self._tag)}
-        return dict(zip(usable, (unpack(list(usable.values())) @ query).tolist(), strict=True)) if usable else {}
 
     async def _load(self, samples: Sequence[Sample], encoder: Encoder | None) -> dict[int, Documents]:
         if not samples:

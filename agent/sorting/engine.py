@@ -16,6 +16,7 @@ class Engine:
 
     def forget(self) -> None:
         """Drop the models and stories held in memory. They are read from the store again when needed."""
+        self.corpus.forget()
         self.intake = Intake(self.corpus)
         self.trainer = Trainer(self.corpus, self._settings)
         self.router = Router(self.trainer)

@@ -18,7 +18,7 @@ from classifiers.sorter import Sorter
 AT_ONCE = 2000
 # The stream is looked at again once it has grown by these shares of the window: before filing the new
 # articles if it has changed that much, else after, so that they are not kept waiting.
-OBSERVE_FIRST, OBSERVE_AFTER = 0.5, 0.02
+OBSERVE_FIRST, OBSERVE_AFTER = 0.5, 0.05
 
 
 @dataclass

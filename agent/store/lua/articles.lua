@@ -106,6 +106,7 @@ local function edit_version(feed, article, body)
   local hash = key.article(article)
   if call('HEXISTS', hash, 'f' .. feed) == 0 then return end
   call('HSET', hash, 'f' .. feed, body, 'edited', now)
+  call('HINCRBY', key.meta(), 'edits', 1)
   if #sources(article) == 1 then call('HDEL', hash, 'vector') end
   refresh(article)
 end
