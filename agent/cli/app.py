@@ -3,7 +3,6 @@
 import atexit
 import gc
 import io
-import os
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -104,7 +103,6 @@ def _tune_interpreter() -> None:
     gc.set_threshold(20_000)  # collecting while modules load would take a third of a short command's time
     atexit.register(gc.freeze)  # and collecting them all at the end, a tenth
     sys.setswitchinterval(0.001)  # the encoder's threads and the event loop need the lock often, and briefly
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "12")  # or idle BLAS threads spin on the encoder's cores
 
 
 def main() -> None:
