@@ -13,7 +13,7 @@ from collections.abc import AsyncIterator
 from datetime import timedelta
 
 from docket import Docket, Worker
-from redis.exceptions import RedisError
+from redis.exceptions import NoPermissionError, RedisError
 
 from agent.daemon.runner import JobRunner
 from agent.errors import StoreError
@@ -43,7 +43,7 @@ class Dispatcher:
         self.runner, self.docket, self.db, self.me = runner, docket, runner.service.db, runner.me
         self._connection = ""  # the one on which the store was last checked
         self._next_check = 0.0
-        self._trouble = ""
+        self._trouble, self._troubled_at = "", 0.0
 
     async def run(self) -> None:
         while not self.runner.stopping:
@@ -64,13 +64,15 @@ class Dispatcher:
                     await self.me.woken.wait()
 
     def _note(self, cause: str) -> None:
-        """Log each kind of trouble once, not at every attempt."""
-        kind = cause.partition(":")[0]
-        if cause and kind != self._trouble:
-            log.warning("Work is on hold. %s", cause)
-        elif self._trouble and not cause:
-            log.info("Work goes on")
-        self._trouble = kind
+        """Log each kind of trouble once. A round with nothing to write also succeeds, so wait to call it over."""
+        kind, now = cause.partition(":")[0], time.monotonic()
+        if cause:
+            if kind != self._trouble:
+                log.warning("Work is on hold. %s", cause)
+            self._trouble, self._troubled_at = kind, now
+        elif self._trouble and now - self._troubled_at > QUEUED_SECONDS + IDLE_SECONDS:
+            log.info("Work is going on again")
+            self._trouble = ""
 
     async def _check_store(self) -> None:
         """The server that answers after a restart may have other settings, or other data."""
@@ -107,6 +109,16 @@ class Dispatcher:
         return pause
 
 
+async def _check_rights(db: database.Database, pattern: str) -> None:
+    """pydocket would wait in silence for ever. An ACL allows a pattern only if it names that very one."""
+    try:
+        async with db.redis.pubsub() as subscription:
+            await subscription.psubscribe(pattern)
+            await subscription.get_message(timeout=30)
+    except NoPermissionError:
+        raise StoreError(f"The Redis user may not subscribe to {pattern}. Add &{pattern} to its ACL.") from None
+
+
 def _is_not_an_outage(record: logging.LogRecord) -> bool:
     """The dispatcher reports those, once and without a traceback."""
     return not (record.exc_info and record.exc_info[1] and trouble.is_outage(record.exc_info[1]))
@@ -125,6 +137,7 @@ async def working(service: Service, role: str = "worker") -> AsyncIterator[list[
         presence.present(db, worker=True) as me,
         Docket(db.key.docket(), url, heartbeat_interval=rarely, execution_ttl=timedelta(0)) as docket,
     ):
+        await _check_rights(db, docket.key("cancel:*"))
         runner = JobRunner(service, me)
         me.on_loss, me.report = runner.on_loss, lambda: processes.this_one(role, runner.done)
         docket.register(runner.job)

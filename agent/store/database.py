@@ -58,9 +58,7 @@ class Database:
 
     def __init__(self, url: str, prefix: str, server: PrivateServer | None = None) -> None:
         try:
-            pool = BlockingConnectionPool.from_url(
-                url, max_connections=32, timeout=None, socket_timeout=None, protocol=2
-            )
+            pool = BlockingConnectionPool.from_url(url, **POOL)
         except ValueError as error:
             raise InvalidInput(f"NEWSIEVE_REDIS_URL is not a valid Redis address: {error}.") from None
         self.url, self.server = url, server

@@ -1,12 +1,13 @@
 import pytest
 import redis
 
+from agent.daemon.worker import working
 from agent.errors import StoreError
 from agent.service import backup, status, users
 from agent.service.context import open_service
 from agent.settings import Settings
 from agent.store import trouble
-from tests.support.processes import Newsieve, free_port, keys_under, redis_server
+from tests.support.processes import Newsieve, eventually, free_port, keys_under, redis_server
 
 DURABLE = ("--appendonly", "yes", "--appendfsync", "always")
 NO_CONFIG = ("--rename-command", "CONFIG", "")
@@ -105,5 +106,16 @@ async def test_a_user_confined_to_the_prefix_can_do_everything(own_redis, tmp_pa
     async with open_service(settings) as service:
         await users.add(service, "ann")
         assert not (await status.of_store(service)).problems
+        with pytest.raises(StoreError, match=r"Add &newsieve:docket:cancel:\* to its ACL"):
+            async with working(service):
+                pass
+        with redis.Redis.from_url(url) as client:
+            client.execute_command("ACL SETUSER confined &newsieve:docket:cancel:*")
+
+        async def has_tidied():
+            return any(process.jobs for process in (await status.of_store(service)).processes)
+
+        async with working(service):
+            await eventually(has_tidied)
     await backup.write(settings, tmp_path / "file", False, silent)
     assert (await backup.restore(settings, tmp_path / "file", True, silent, silent)).users == 1
