@@ -19,12 +19,13 @@ _PLAIN_NAMES = {
     "tree": "yes-or-no tests (boosted tree)",
     "mlp": "patterns of meaning (neural network)",
     "svm": "telling words (support vectors)",
+    "ridge": "words and meaning together (kernel ridge)",
     "acc": "adaptive classifier combination",
     "voting": "majority vote",
     "dcs": "dynamic classifier selection",
 }
 _STREAM, _RECALL = "the category's name, your examples and similar news", "a nearly identical example of yours"
-_TRIED, _WORDS, _EXAMPLES = 40, 6, 3
+_TRIED, _WORDS, _EXAMPLES = 24, 6, 3
 _NOTICEABLE = 0.05
 _RELATED = 0.1
 
@@ -65,7 +66,8 @@ def _members(model: Model, categories: Sequence[Category], vote: Vote, column: i
 def _losses(model: Model, document: Documents, encode: Encode | None) -> tuple[list[str], np.ndarray]:
     """Some of the article's words, and how far each category's log-odds fall when the article is sorted without it."""
     text, keywords = document.texts[0].casefold(), set(model.names.keywords.tolist())
-    distinct = [word for word in dict.fromkeys(words(text)) if word not in NOT_KEYWORDS]
+    distinct = [word for word in dict.fromkeys(words(text)) if len(word) > 1 and word[0].isalpha()]
+    distinct = [word for word in distinct if word not in NOT_KEYWORDS]
     tried = sorted(distinct, key=lambda word: stem_column(word) not in keywords)[:_TRIED]
     texts = [text, *(_without(text, word) for word in tried)]
     vectors = None if document.vectors is None else document.vectors[[0] * len(texts)]

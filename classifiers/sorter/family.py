@@ -32,10 +32,3 @@ class Family:
         for parent in self.parents:
             raised[:, parent] = scores[:, self.lineage[:, parent]].max(axis=1)
         return raised
-
-    def behind(self, odds: np.ndarray) -> np.ndarray:
-        """How far each score is below that of its best rival, or zero."""
-        best = np.repeat(odds.max(axis=1, keepdims=True, initial=-np.inf), odds.shape[1], axis=1)
-        for related in np.flatnonzero(self.rivals.sum(axis=1) < len(self.rivals) - 1):
-            best[:, related] = odds[:, self.rivals[related]].max(axis=1, initial=-np.inf)
-        return np.maximum(best - odds, 0)

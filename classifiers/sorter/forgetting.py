@@ -7,12 +7,13 @@ from typing import Self
 import numpy as np
 
 from classifiers.sorter.lessons import Lessons
-from classifiers.sorter.names import Reading
+from classifiers.sorter.names import SMALLEST_STREAM, Reading
 
-_FEWEST = 4
-_EVIDENCE = 3.0
-_TYPICAL = 0.5
-_MISTAKE, _PER_UNIT = 0.3, 8.0
+_FEWEST = 4  # examples that it takes to show a meaning
+_EVIDENCE = 3.0  # in log-odds, on top of the log of the number of places where a change could be
+_TYPICAL = 0.5  # on a scale from a category's background (0) to its best matches (1)
+_MISTAKE, _PER_UNIT = 0.3, 8.0  # how far ordinary mistakes go on that scale, and the log-odds for going further
+_NAME_WORTH = 4  # in examples
 _SAMPLE = 1000
 _NOTHING = -1
 
@@ -32,7 +33,9 @@ class Changes:
         """Compare ever longer runs of recent examples with what the names and the examples before them meant."""
         count = lessons.yes.shape[1]
         starts, sources, settled = np.zeros(count, int), np.arange(count), set[int]()
-        turns = _turns(stream, taught, lessons) if len(lessons) >= _FEWEST and len(stream.points) >= 30 else ()
+        turns = (
+            _turns(stream, taught, lessons) if len(lessons) >= _FEWEST and len(stream.points) >= SMALLEST_STREAM else ()
+        )
         for evidence, start, meanings in sorted(turns, key=lambda turn: (len(turn[2]), turn[0]), reverse=True):
             if evidence > _EVIDENCE + np.log(len(lessons)) and settled.isdisjoint(meanings):
                 settled.update(meanings)
@@ -52,10 +55,11 @@ def _turns(stream: Reading, taught: Reading, lessons: Lessons) -> Iterator[_Turn
     for span in 2 ** np.arange(4, max(4, (len(lessons) - 1).bit_length()) + 1):
         split = max(0, len(lessons) - span)
         before, run = lessons.yes[:split].astype(np.float32), lessons[split:]
-        prototypes = 2 * taught.points[:split].T @ before / (before.sum(axis=0) + 3)
-        usual = np.sort(stream.closeness[sample] * named + stream.points[sample] @ prototypes, axis=0)
+        shares = 1 / (before.sum(axis=0) + _NAME_WORTH)
+        prototypes, by_name = 2 * taught.points[:split].T @ before * shares, named * _NAME_WORTH * shares
+        usual = np.sort(stream.closeness[sample] * by_name + stream.points[sample] @ prototypes, axis=0)
         background, best = np.quantile(usual, [0.3, 0.99], axis=0)
-        scores = taught.closeness * named + taught.points @ prototypes
+        scores = taught.closeness * by_name + taught.points @ prototypes
         usual, typical = ((each - background) / (best - background + 1e-6) for each in (usual, scores))
         meant = named | (before.sum(axis=0) >= _FEWEST)
         for evidence, start, meanings in _swaps(typical[split:], run, meant):
@@ -75,7 +79,8 @@ def _swaps(typical: np.ndarray, run: Lessons, meant: np.ndarray) -> Iterator[_Tu
         rows = np.flatnonzero(side)
         crossed = (side * (typical[:, other] - typical[:, one]))[rows]
         evidence, first = _best_run(_PER_UNIT * np.clip(crossed - _MISTAKE, -0.5, 0.4))
-        if min((side[rows[first:]] == 1).sum(), (side[rows[first:]] == -1).sum()) >= 2:
+        both_ways = min((side[rows[first:]] == 1).sum(), (side[rows[first:]] == -1).sum()) >= 2
+        if both_ways and (first < 2 * _FEWEST or crossed[:first].mean() < 0):
             first -= int(np.cumprod(crossed[:first][::-1] > 0).sum())  # less plain cases just before it belong to it
             yield evidence, int(rows[first]), {one: other, other: one}
 

@@ -42,6 +42,6 @@ class Lessons:
 
     @property
     def overlapping(self) -> np.ndarray:
-        """The pairs of categories that share at least a third of the smaller one's examples."""
+        """The pairs of categories that share at least a tenth of the smaller one's examples."""
         both = self.yes.T.astype(np.float32) @ self.yes
-        return 3 * both > np.minimum.outer(both.diagonal(), both.diagonal())
+        return 10 * both > np.minimum.outer(both.diagonal(), both.diagonal())

@@ -8,7 +8,7 @@ from classifiers.documents import Documents
 from classifiers.sorter.family import Family
 from classifiers.sorter.forgetting import Changes
 from classifiers.sorter.lessons import Lessons
-from classifiers.sorter.merit import Merit
+from classifiers.sorter.merit import Merit, trailing
 from classifiers.sorter.names import Names
 from classifiers.sorter.panel import Panel
 from classifiers.sorter.pool import Pool
@@ -58,12 +58,12 @@ class Model:
     def vote(self, documents: Documents, everyone: bool = False) -> Vote:
         """Ask the members that have a say or, to keep their record, `everyone`."""
         reading, pool = self.names.read(documents, self.space), self.pool
-        others = self.panel.odds(documents, reading.vectors, pool.weights[1:].any(axis=1) | everyone)
+        others = self.panel.odds(documents, self.space, pool.weights[1:].any(axis=1) | everyone)
         members = np.concatenate([self.stream.odds(reading)[None], others])
         cosines, neighbours = nearest(reading.points, self.points, min(_NEIGHBOURS, len(self.points)))
         votes, say = members - pool.offsets[:, None], pool.say(cosines, neighbours, self.record)
         pooled = np.einsum("mnk,mnk->nk", say, votes) + pool.biases
-        shift = pool.biases - pool.rivalry * self.family.behind(pooled)
+        shift = pool.biases - pool.rivalry * trailing(pooled, self.merit.rivals)
         pooled = np.clip(pooled + shift - pool.biases, -30, 30)
         recall, remembered = recalled(cosines, neighbours, self.lessons, self.space.of_words)
         recall *= (remembered - pooled) * remembered > 0  # it has nothing to add where the members are surer

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Self
 
 import numpy as np
@@ -15,26 +16,30 @@ from classifiers.sorter.types import Category, Encode
 RARE_CUT, RARE_SLOPE = 0.33, 30.0
 """The likeness at which a name alone files an article, and the log-odds that one unit of likeness is worth."""
 
+SMALLEST_STREAM = 30
+"""Nothing is learnt from the shape of a stream with fewer articles than this."""
+
 _PHRASES = ("News about {}", "Category: {}", "{} news")
 _VAGUE = ("general", "other", "things", "miscellaneous", "topic", "stories")
 _VAGUE_SHARE = 0.85
+_ABOUT, _OF_PARENT = 2.0, 0.2  # the weights of a description and a parent, beside 1 for the name
 NOT_KEYWORDS = frozenset(
     words("about all an and any are as at but by etc for from in is it its my news not of on or other that the to with")
 )
 _MOST_KEYWORDS = 40
-_MENTION = 0.08
-_PRESENT, _PRESENT_SMALL, _BEST_SMALL = 0.22, 0.015, 0.04
+_MENTION, _BY_WORDS = 0.08, 1.5  # the likeness that a mention adds, and gives when there is nothing else
+_PRESENT = 0.22  # the likeness that one article in a hundred must reach
+_PRESENT_SMALL, _BEST_SMALL = 0.015, 0.04  # how fast the bars drop as a batch shrinks
 
 
 @dataclass(frozen=True)
 class Reading:
-    """A batch as the sorter sees it. The last three have a column for each category.
+    """A batch as the sorter sees it. All but `points` have a column for each category.
 
     `closeness` is the centred cosine to the name, and compares articles with one another. `likeness` is the plain
     cosine plus a little for `mentions` of the name's words, and means the same in any stream.
     """
 
-    vectors: np.ndarray
     points: np.ndarray
     closeness: np.ndarray
     likeness: np.ndarray
@@ -44,10 +49,10 @@ class Reading:
     def present(self) -> np.ndarray:
         """Whether at least one article in a hundred is plainly about each name. A small batch has weaker bests."""
         size, ranked = len(self.points), np.sort(self.likeness, axis=0)
-        if size < 30:
+        if size < SMALLEST_STREAM:
             return np.zeros(self.likeness.shape[1], bool)
         smallness = max(0, np.log(1000 / size))
-        enough = ranked[-max(2, round(size / 100))] > _PRESENT - _PRESENT_SMALL * smallness
+        enough = ranked[-max(3, round(size / 100))] > _PRESENT - _PRESENT_SMALL * smallness
         return enough & (ranked[-1] > RARE_CUT - _BEST_SMALL * smallness)
 
 
@@ -62,8 +67,8 @@ class Names:
     @classmethod
     def of(cls, categories: Sequence[Category], space: Space, encode: Encode | None) -> Self:
         vectors = np.zeros((len(categories), len(space.centre)), np.float32)
-        if encode and categories and not space.of_words:
-            vectors = _meanings(categories, encode)
+        if encode and not space.of_words:
+            vectors = _vectors(categories, encode)
         each = [_keywords(category) for category in categories]
         keywords = sorted({column for own in each for column in own})
         weights = np.array([[own.get(column, 0) for own in each] for column in keywords], np.float32)
@@ -79,25 +84,28 @@ class Names:
         uses = uses.reshape(len(self.keywords), len(documents))
         mentions = np.minimum((uses / (uses + 0.7 + documents.lengths / 150)).T @ self.weights, 1.2)
         vectors = space.vectors(documents)
-        by_meaning = vectors @ self.vectors.T + _MENTION * mentions
+        likeness = _BY_WORDS * mentions if space.of_words else vectors @ self.vectors.T + _MENTION * mentions
         points = space.points(vectors)
-        return Reading(
-            vectors, points, points @ self.vectors.T, 1.5 * mentions if space.of_words else by_meaning, mentions
-        )
+        return Reading(points, points @ self.vectors.T, likeness, mentions)
 
 
-def _meanings(categories: Sequence[Category], encode: Encode) -> np.ndarray:
-    """Put each name into a few phrases, and take away what those phrases mean with a vague word in them."""
-    parts = [(each.name.rpartition("/")[2], each.name.replace("/", " "), each.about.strip()) for each in categories]
-    topics = list(dict.fromkeys([*_VAGUE, *(text for own in parts for text in own if text)]))
-    phrased = encode([phrase.format(topic) for topic in topics for phrase in _PHRASES])
-    phrased = phrased.reshape(len(topics), len(_PHRASES), -1).mean(axis=1)
-    meaning = dict(zip(topics, phrased - _VAGUE_SHARE * phrased[: len(_VAGUE)].mean(axis=0), strict=True))
-    nothing = np.zeros(phrased.shape[1], np.float32)
-    summed = [
-        sum(meaning.get(text, nothing) * share for text, share in zip(own, (0.6, 0.4, 1), strict=True)) for own in parts
-    ]
-    return unit(np.array(summed, np.float32))
+def meanings_of(topics: Sequence[str], encode: Encode) -> np.ndarray:
+    """Put each topic into a few phrases, and take away what those phrases mean with a vague word in them."""
+    vague = _VAGUE_SHARE * np.mean([_phrased(word, encode) for word in _VAGUE], axis=0)
+    return np.array([_phrased(topic, encode) - vague if topic else np.zeros_like(vague) for topic in topics])
+
+
+@lru_cache(4096)
+def _phrased(topic: str, encode: Encode) -> np.ndarray:
+    return encode([phrase.format(topic) for phrase in _PHRASES]).mean(axis=0)
+
+
+def _vectors(categories: Sequence[Category], encode: Encode) -> np.ndarray:
+    """A child's vector is mostly what sets it apart from its parent, or "Sport/Tennis" would match any sport."""
+    parts = [(*each.name.rpartition("/")[::2], each.about.strip()) for each in categories]
+    meanings = meanings_of([text for own in parts for text in own], encode).reshape(len(parts), 3, -1)
+    parents, own = unit(meanings[:, 0]), unit(unit(meanings[:, 1]) + _ABOUT * unit(meanings[:, 2]))
+    return unit(own - parents * ((own * parents).sum(axis=1, keepdims=True) - _OF_PARENT))
 
 
 def _keywords(category: Category) -> dict[int, float]:

@@ -6,12 +6,12 @@ from zipfile import ZIP_DEFLATED
 
 import numpy as np
 
-from classifiers.catalogue import MEMBERS
 from classifiers.documents import Documents
 from classifiers.errors import ClassifierError
 from classifiers.sorter.family import Family
 from classifiers.sorter.lessons import Lessons
-from classifiers.sorter.recipe import Recipe
+from classifiers.sorter.recipe import DEFAULT_MEMBERS, RIDGE, Recipe
+from classifiers.sorter.space import Space
 
 if TYPE_CHECKING:
     from classifiers.sorter.seats import Seat
@@ -19,14 +19,14 @@ if TYPE_CHECKING:
 BATCH_FROM = 30
 """The batch members wait for this many examples: with fewer, they cannot be told from chance."""
 
-_TRUSTED = ("classifiers.members.", "classifiers.combiners.", "classifiers.features.", "sklearn.")
+_TRUSTED = ("classifiers.members.", "classifiers.combiners.", "classifiers.features.", "scipy.sparse.", "sklearn.")
 
 
 class Panel:
     """The recipe's members, in a fixed order. They, and scikit-learn, are loaded at the first example."""
 
     def __init__(self, recipe: Recipe, family: Family) -> None:
-        self.names = (recipe.combiner,) if recipe.combiner else tuple(dict.fromkeys(recipe.members or MEMBERS))
+        self.names = (recipe.combiner,) if recipe.combiner else tuple(dict.fromkeys(recipe.members or DEFAULT_MEMBERS))
         self.seats: list[Seat] = []
         self.taught = np.zeros(len(family.rivals), bool)  # the categories that the batch members have seen
         self._recipe, self._family = recipe, family
@@ -39,7 +39,7 @@ class Panel:
     def nbytes(self) -> int:
         return sum(seat.nbytes for seat in self.seats)
 
-    def fit(self, documents: Documents, vectors: np.ndarray, lessons: Lessons, only: np.ndarray | None = None) -> None:
+    def fit(self, documents: Documents, space: Space, lessons: Lessons, only: np.ndarray | None = None) -> None:
         """Train the members that have enough to learn from or, to restore a saved panel, `only` those that remember."""
         marks = self._marks(lessons)
         self.taught = lessons.yes.any(axis=0)
@@ -48,7 +48,7 @@ class Panel:
         batch = marks.any(axis=0).sum() >= 2 and (bool(self._recipe.combiner) or marks.any(axis=1).sum() >= BATCH_FROM)
         for number, seat in enumerate(self.seated()):
             if seat.incremental or (batch if only is None else only[number] and seat.remembers):
-                seat.fit(documents, vectors, marks)
+                seat.fit(documents, space, marks)
 
     def teach(self, document: Documents, lesson: Lessons, undo: bool = False) -> None:
         """Add one example to the incremental members, or take it away."""
@@ -56,18 +56,18 @@ class Panel:
             for seat in self.seated():
                 seat.teach(document, marks, undo)
 
-    def odds(self, documents: Documents, vectors: np.ndarray, asked: np.ndarray) -> np.ndarray:
+    def odds(self, documents: Documents, space: Space, asked: np.ndarray) -> np.ndarray:
         """Log-odds by member, document and category. They are zero for a member that is not `asked` or not trained."""
         odds = np.zeros((len(self.names), len(documents), len(self._family.rivals)), np.float32)
         for number in np.flatnonzero(asked & self.trained) if len(documents) else ():
-            odds[number] = self._family.raised(self.seats[number].odds(documents, vectors))
+            odds[number] = self._family.raised(self.seats[number].odds(documents, space))
         return odds
 
-    def held_out(self, documents: Documents, vectors: np.ndarray, lessons: Lessons) -> np.ndarray:
+    def held_out(self, documents: Documents, space: Space, lessons: Lessons) -> np.ndarray:
         """As `odds`, for the examples just fitted: leave-one-out where that is cheap, otherwise out of fold."""
         odds, marks = np.zeros((len(self.names), *lessons.yes.shape), np.float32), self._marks(lessons)
         for number in np.flatnonzero(self.trained):
-            odds[number] = self._family.raised(self.seats[number].held_out(documents, vectors, marks))
+            odds[number] = self._family.raised(self.seats[number].held_out(documents, space, marks))
         return odds
 
     @cached_property
@@ -94,9 +94,9 @@ class Panel:
                 seat.model = models.get(seat.name, seat.model)
 
     def seated(self) -> "list[Seat]":
-        from classifiers.sorter.seats import Seat
+        from classifiers.sorter.seats import RidgeSeat, Seat
 
-        self.seats = self.seats or [Seat(name, self._recipe) for name in self.names]
+        self.seats = self.seats or [RidgeSeat() if name == RIDGE else Seat(name, self._recipe) for name in self.names]
         return self.seats
 
     def _marks(self, lessons: Lessons) -> np.ndarray:

@@ -7,13 +7,21 @@ import numpy as np
 
 from classifiers.sorter.merit import Merit
 
-PRIOR = {"naive-bayes": 0.1, "subspace": 0.1, "nearest-neighbour": 0.05, "tree": 0.0, "mlp": 0.1, "svm": 0.2}
+PRIOR = {
+    "naive-bayes": 0.1,
+    "subspace": 0.1,
+    "nearest-neighbour": 0.05,
+    "tree": 0.0,
+    "mlp": 0.1,
+    "svm": 0.1,
+    "ridge": 0.1,
+}
 """The weight that each member works up to as a category gains examples, until its record can be trusted."""
 
 _HALF_WAY = 20.0
 _YIELD = 0.5
 _SILENT = 0.02
-_GLOBAL = 3.0
+_GLOBAL = 10.0
 
 
 @dataclass(frozen=True)

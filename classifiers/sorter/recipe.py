@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from classifiers.catalogue import COMBINERS, MEMBERS, REDUCTIONS, SUITS, check, require_known
 from classifiers.errors import ClassifierError
 
+RIDGE = "ridge"
+DEFAULT_MEMBERS = (*MEMBERS, RIDGE)
+
 
 @dataclass(frozen=True)
 class Recipe:
@@ -20,7 +23,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         for member in self.members:
-            require_known("member", member, MEMBERS)
+            require_known("member", member, DEFAULT_MEMBERS)
         if self.combiner:
             require_known("combiner", self.combiner, COMBINERS)
             check(self.combiner, self.reduction, self.members)

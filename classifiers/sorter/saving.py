@@ -55,11 +55,11 @@ class Saved:
     def model(self, family: Family, examples: Documents, lessons: Lessons) -> Model:
         arrays, space, panel = self._arrays, self._part(Space), Panel(self.recipe, family)
         changes = self._part(Changes)
-        vectors, lessons = space.vectors(examples), changes.applied(lessons)
-        panel.fit(examples, vectors, lessons, only=arrays["trained"])
+        points, lessons = space.points(space.vectors(examples)), changes.applied(lessons)
+        panel.fit(examples, space, lessons, only=arrays["trained"])
         panel.thaw(arrays["batch"].tobytes(), arrays["taught"])
         parts = self._part(Names), self._part(StreamMember), panel, self._part(Merit), self._part(Pool)
-        return Model(family, space, *parts, changes, lessons, space.points(vectors), arrays["record"])
+        return Model(family, space, *parts, changes, lessons, points, arrays["record"])
 
     def _part(self, kind: type[_Part]) -> _Part:
         return kind(*(self._arrays[f"{kind.__name__}.{field.name}"] for field in fields(kind)))

@@ -1,5 +1,7 @@
 """The papers' members, as the sorter trains and asks them. Importing this imports scikit-learn."""
 
+from typing import cast
+
 import numpy as np
 from sklearn.base import clone
 
@@ -10,6 +12,7 @@ from classifiers.documents import Documents
 from classifiers.features.principal import PrincipalComponents
 from classifiers.members.base import Classifier
 from classifiers.members.incremental import Incremental
+from classifiers.members.kernel_ridge import KernelRidge
 from classifiers.members.mlp import Perceptron
 from classifiers.members.naive_bayes import NaiveBayes
 from classifiers.members.nearest_neighbour import NearestNeighbour
@@ -17,12 +20,14 @@ from classifiers.members.svm import SupportVectors
 from classifiers.members.targets import Matrix, folds, softmax
 from classifiers.members.tree import BoostedTree
 from classifiers.sorter.curves import log_odds
-from classifiers.sorter.recipe import Recipe
+from classifiers.sorter.recipe import RIDGE, Recipe
+from classifiers.sorter.space import Space
 
 _LIMIT = 9.0
 _FOLDS = 3
 _TREE_ROWS = 1500
 _ALPHA, _COST = 0.2, 0.7
+_RIDGE_SLOPE = 8.0
 
 
 class Seat:
@@ -50,20 +55,20 @@ class Seat:
     def nbytes(self) -> int:
         return _size(self.model)
 
-    def fit(self, documents: Documents, vectors: np.ndarray, marks: np.ndarray) -> None:
+    def fit(self, documents: Documents, space: Space, marks: np.ndarray) -> None:
         rows = self._rows(marks)
-        self.model.fit(self._input(documents, vectors)[rows], marks[rows])
+        self.model.fit(self._input(documents, space)[rows], marks[rows])
 
     def teach(self, document: Documents, marks: np.ndarray, undo: bool) -> None:
         if isinstance(self.model, Incremental):
             (self.model.unlearn if undo else self.model.partial_fit)(document.terms, marks)
 
-    def odds(self, documents: Documents, vectors: np.ndarray) -> np.ndarray:
-        return self._odds(self.model.judge(self._input(documents, vectors))[0], documents)
+    def odds(self, documents: Documents, space: Space) -> np.ndarray:
+        return self._odds(self.model.judge(self._input(documents, space))[0], documents)
 
-    def held_out(self, documents: Documents, vectors: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    def held_out(self, documents: Documents, space: Space, marks: np.ndarray) -> np.ndarray:
         """Log-odds for the examples that it was fitted on, each from a model that had not seen that example."""
-        X, rows, scores = self._input(documents, vectors), self._rows(marks), np.full(marks.shape, 0.5)
+        X, rows, scores = self._input(documents, space), self._rows(marks), np.full(marks.shape, 0.5)
         if len(others := np.setdiff1d(np.arange(len(marks)), rows)):
             scores[others] = self.model.judge(X[others])[0]
         if self.remembers:
@@ -77,8 +82,8 @@ class Seat:
         rows = np.flatnonzero(marks.any(axis=1))
         return rows[-_TREE_ROWS:] if self.name == "tree" else rows
 
-    def _input(self, documents: Documents, vectors: np.ndarray) -> Matrix:
-        return vectors if self._on_vectors else documents.terms
+    def _input(self, documents: Documents, space: Space) -> Matrix:
+        return space.dense(documents) if self._on_vectors else documents.terms
 
     def _odds(self, scores: np.ndarray, documents: Documents) -> np.ndarray:
         if self.name == "naive-bayes":  # it takes words to be independent, and so grows too sure of a long text
@@ -87,6 +92,28 @@ class Seat:
             ranked = np.sort(scores, axis=1)
             scores = scores / (scores + np.where(scores == ranked[:, -1:], ranked[:, -2:-1], ranked[:, -1:]))
         return log_odds(scores[:, :-1], _LIMIT)
+
+
+class RidgeSeat(Seat):
+    """The member that reads words and sentence vectors together."""
+
+    remembers = True
+
+    def __init__(self) -> None:
+        self.name, self.ridge = RIDGE, KernelRidge()
+        self.model = cast(Classifier, self.ridge)
+
+    def fit(self, documents: Documents, space: Space, marks: np.ndarray) -> None:
+        rows = self._rows(marks)
+        self.ridge.fit(documents.terms[rows], space.dense(documents)[rows], marks[rows])
+
+    def odds(self, documents: Documents, space: Space) -> np.ndarray:
+        return _RIDGE_SLOPE * (self.ridge.estimate(documents.terms, space.dense(documents))[:, :-1] - 0.5)
+
+    def held_out(self, documents: Documents, space: Space, marks: np.ndarray) -> np.ndarray:
+        odds = self.odds(documents, space)
+        odds[self._rows(marks)] -= _RIDGE_SLOPE * self.ridge.own_[:, :-1]
+        return odds
 
 
 def _size(value: object, depth: int = 6) -> int:

@@ -21,21 +21,23 @@ _LIKE_GIBBERISH = 0.55
 class Space:
     """Sentence vectors or, where those are missing or meaningless, TF-IDF weights hashed onto a few axes.
 
-    `rarity` is empty for sentence vectors. Taking away the stream's `centre` leaves what sets an article apart.
+    `rarity` is empty for sentence vectors, and `encoded` says whether there are any.
+    Taking away the stream's `centre` leaves what sets an article apart.
     """
 
     centre: np.ndarray
     rarity: np.ndarray
+    encoded: np.ndarray
 
     @classmethod
     def of(cls, articles: Documents, encode: Encode | None) -> Self:
         """The space that suits these articles."""
-        rarity = np.zeros(0, np.float16)
+        rarity, encoded = np.zeros(0, np.float16), np.array(articles.vectors is not None)
         if articles.vectors is None or (encode and _unreadable(articles, articles.vectors, encode)):
             holders = np.bincount(articles.terms.indices % _RARITY_SLOTS, minlength=_RARITY_SLOTS)
             rarity = np.log((len(articles) + 2) / (holders + 1)).astype(np.float16)
-        vectors = cls(np.zeros(0), rarity).vectors(articles)
-        return cls(vectors.sum(axis=0) / (len(articles) + _CENTRE_PRIOR), rarity)
+        vectors = cls(np.zeros(0), rarity, encoded).vectors(articles)
+        return cls(vectors.sum(axis=0) / (len(articles) + _CENTRE_PRIOR), rarity, encoded)
 
     @property
     def of_words(self) -> bool:
@@ -51,6 +53,10 @@ class Space:
         values = terms.data * self.rarity[terms.indices % _RARITY_SLOTS] * (1 - 2 * (turn & 1))
         folded = type(terms)((values.astype(np.float32), axis, terms.indptr), shape=(len(documents), _WORD_AXES))
         return unit(folded.toarray())
+
+    def dense(self, documents: Documents) -> np.ndarray:
+        """For the members that read vectors. Even a poor encoder adds to what the others know of the words."""
+        return documents.vectors if self.encoded and documents.vectors is not None else self.vectors(documents)
 
     def points(self, vectors: np.ndarray) -> np.ndarray:
         """Centred unit rows. An article with nothing to read stays at zero."""

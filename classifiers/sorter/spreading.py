@@ -5,19 +5,19 @@ import numpy as np
 from classifiers.sorter.corrections import Corrections
 from classifiers.sorter.cut import Cut
 from classifiers.sorter.lessons import Lessons
-from classifiers.sorter.names import RARE_CUT, RARE_SLOPE
+from classifiers.sorter.names import RARE_CUT, RARE_SLOPE, SMALLEST_STREAM
 from classifiers.sorter.window import Window
 
 _ROUNDS = 7
-_CORE = 0.12
+_CORE = 0.13
 _CORE_SHARPNESS = 4.0
-_REACH, _LAST_REACH = 0.77, 0.6
-_KEYWORD, _LITERAL = 0.28, 1.5
-_PROTOTYPE, _BROAD_GAIN = 0.64, 1.8
-_FOCUS, _BROAD_FOCUS = 1.6, 0.35
+_REACH, _LAST_REACH = 0.76, 0.63
+_KEYWORD, _LITERAL = 0.32, 1.15
+_PROTOTYPE, _BROAD_GAIN = 0.52, 1.9
+_FOCUS, _BROAD_FOCUS = 2.0, 0.47
 _BROAD_SHARE = 0.15
 _FEW = 6
-_EXAMPLES, _AGAINST, _EXAMPLE_FOCUS = 0.5, 0.4, 0.05
+_EXAMPLES, _AGAINST, _EXAMPLE_FOCUS = 0.4, 0.4, 0.25
 _LIKE_EXAMPLES = 0.75
 _UNNAMED = -5.0
 
@@ -47,7 +47,13 @@ class Spreading:
             core = self._cut.shares(_CORE_SHARPNESS * (self._judged(scores, _CORE) - _CORE * Cut.SLOPE))
             core[self._rows] = np.where(lessons.known, lessons.yes, core[self._rows])
             scores = window.smoothed(self._grown(core), _REACH if left else _LAST_REACH)
-        return self._cut.contested(self._judged(scores, 0))
+        odds = self._cut.contested(self._judged(scores, 0))
+        by_name_alone = window.reading.present & (lessons.yes.sum(axis=0) < _FEW)
+        astray = by_name_alone & self._cut.astray(odds > 0)
+        if astray.any():
+            self.common = self.common & ~astray
+            return self._cut.contested(self._judged(scores, 0))
+        return odds
 
     def _grown(self, core: np.ndarray) -> np.ndarray:
         """Scores from the seed, and from the clearest members so far."""
@@ -76,7 +82,7 @@ class Spreading:
         """Whether one article in a hundred is nearly as like a category's examples as those are like one another."""
         points, yes = self._window.points, self._lessons.yes.astype(np.float32)
         counts, sums = yes.sum(axis=0), yes.T @ points[self._rows]
-        if len(points) < 30:
+        if len(points) < SMALLEST_STREAM:
             return np.zeros(len(counts), bool)
         mutual = ((sums**2).sum(axis=1) - counts + 0.2) / (counts * (counts - 1) + 1)
         cosines = points @ sums.T

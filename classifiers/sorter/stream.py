@@ -12,8 +12,8 @@ _COMMON_SLOPE = 12.0
 _LIMIT = 9.0
 _RIDGE = 0.02
 _STEPS = 25
-_FOCUS, _FAR = 0.7, 0.01
-_LENIENCE = 0.2
+_FOCUS, _FAR = 0.7, 0.003
+_LENIENCE = 0.12
 
 
 @dataclass(frozen=True)

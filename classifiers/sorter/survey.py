@@ -10,6 +10,7 @@ from classifiers.sorter.family import Family
 from classifiers.sorter.forgetting import Changes
 from classifiers.sorter.lessons import Lessons
 from classifiers.sorter.names import Names
+from classifiers.sorter.sections import Sections
 from classifiers.sorter.space import Space
 from classifiers.sorter.spreading import Spreading
 from classifiers.sorter.stream import StreamMember
@@ -44,7 +45,9 @@ class Survey:
             self.names = self.names.moved(self.changes.sources)
             self.reading, self.taught = (self.names.read(each, self.space) for each in (self.articles, examples))
         self._window = Window(self.reading)
-        self._cut = Cut(self._window, self.space, family.rivals & ~self.lessons.overlapping)
+        sections = Sections(self.names, None if self.space.of_words else encode)
+        self.rivals = family.rivals & ~self.lessons.overlapping
+        self._cut = Cut(self._window, self.space, sections, self.rivals)
 
     def member(self, kept: np.ndarray | slice = slice(None)) -> StreamMember:
         """The stream member, taught by the recent examples or by those `kept` of them."""

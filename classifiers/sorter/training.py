@@ -21,14 +21,14 @@ _SAMPLE = 1500
 def train(survey: Survey, examples: Documents, family: Family, recipe: Recipe) -> Model:
     """Fit every member, and weigh them by their held-out scores."""
     lessons, stream, panel = survey.lessons, survey.member(), Panel(recipe, family)
-    panel.fit(examples, survey.taught.vectors, lessons)
+    panel.fit(examples, survey.space, lessons)
     merit = Merit.unknown(1 + len(panel.names), lessons.yes.shape[1])
     record = np.full((1 + len(panel.names), len(lessons)), 0.5, np.float32)
     if len(lessons) >= _JUDGED_FROM and not recipe.combiner:
-        others = panel.held_out(examples, survey.taught.vectors, lessons)
+        others = panel.held_out(examples, survey.space, lessons)
         held_out = np.concatenate([survey.held_out(stream)[None], others])
         fair = fairness(held_out[0], stream.odds(survey.reading)[survey.untaught])
-        merit, record = Merit.of(held_out, lessons, family, _prior(panel), fair), rightness(held_out, lessons)
+        merit, record = Merit.of(held_out, lessons, survey.rivals, _prior(panel), fair), rightness(held_out, lessons)
     pool = _pool(survey, stream, panel, merit)
     return Model(
         family,
@@ -63,7 +63,7 @@ def _pool(survey: Survey, stream: StreamMember, panel: Panel, merit: Merit) -> P
     if panel.names[0] not in PRIOR:
         return Pool.handing_over(counts * panel.trained[0] * panel.taught)
     rows = survey.untaught[:: len(survey.untaught) // _SAMPLE + 1] if panel.trained.any() else survey.untaught[:0]
-    others = panel.odds(survey.articles.take(rows), survey.reading.vectors[rows], panel.trained)
+    others = panel.odds(survey.articles.take(rows), survey.space, panel.trained)
     return Pool.of(_prior(panel), counts, np.concatenate([stream.odds(survey.reading)[None, rows], others]), merit)
 
 
