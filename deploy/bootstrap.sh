@@ -2,7 +2,7 @@
 # Set up a checkout: a virtual environment in .venv, and the system's programs where they are missing.
 #
 #   deploy/bootstrap.sh        to run newsieve: its libraries and a Redis server
-#   deploy/bootstrap.sh dev    to test it too: the tools, Chromium and Newsboat
+#   deploy/bootstrap.sh dev    to test it too: the tools, Chromium, Newsboat and OpenSSL
 set -eu
 cd "$(dirname "$0")/.."
 purpose=${1:-run}
@@ -49,6 +49,7 @@ if [ "$purpose" = dev ]; then
     target='.[dev]'
     have chromium chromium-browser google-chrome || install "the tests need Chromium" chromium
     have newsboat || install "the tests need Newsboat" newsboat
+    have openssl || install "the tests need OpenSSL" openssl
 fi
 
 if [ ! -x .venv/bin/pip ]; then
