@@ -1,5 +1,7 @@
 """Printing lists of articles."""
 
+import shutil
+import textwrap
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated
 
@@ -44,6 +46,10 @@ async def print_pages(
 
 def place(article: "Article") -> str:
     return ", ".join(article.categories) or ("muted" if article.muted else "unsorted")
+
+
+def wrapped(paragraph: str) -> str:
+    return textwrap.fill(paragraph, min(shutil.get_terminal_size().columns, 100), break_long_words=False)
 
 
 def _marks(article: "Article") -> str:

@@ -1,7 +1,5 @@
 """Commands for reading: list, search, show, open, read, star."""
 
-import shutil
-import textwrap
 from typing import Annotated
 
 import typer
@@ -9,7 +7,7 @@ import typer
 from agent.cli import connect
 from agent.cli.call import Call, counted
 from agent.cli.completion import category_names
-from agent.cli.listing import Limit, place, print_pages
+from agent.cli.listing import Limit, place, print_pages, wrapped
 from agent.errors import NewsieveError
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An article's id, as `list` shows it.")]
@@ -66,10 +64,9 @@ async def show(call: Call, article_id: Id) -> None:
 
     async with connect.account(call, sorted_first=True) as account:
         article = await reading.get(account, article_id)
-    width = min(shutil.get_terminal_size().columns, 100)
     byline = " · ".join(filter(None, [", ".join(article.sources) or article.feed, article.author, iso(article.time)]))
     head = [article.headline, byline, f"In {place(article)}", article.url, *(each.url for each in article.enclosures)]
-    body = [textwrap.fill(line, width, break_long_words=False) for line in article.text.splitlines() if line.strip()]
+    body = [wrapped(line) for line in article.text.splitlines() if line.strip()]
     call.done("\n\n".join(["\n".join(filter(None, head)), *body]), article.row(whole=True))
 
 

@@ -8,7 +8,7 @@ import typer
 
 from agent.cli import connect
 from agent.cli.call import Call, counted, printable
-from agent.cli.listing import place
+from agent.cli.listing import place, wrapped
 from agent.errors import InvalidInput, NewsieveError, NotFound
 
 if TYPE_CHECKING:
@@ -69,7 +69,7 @@ async def _interview(account: "Account", choices: dict[str, str], count: int) ->
 
 def _ask(article: "Article", choices: dict[str, str], progress: str) -> str:
     menu = "   ".join(f"{key} {name}" for key, name in choices.items())
-    about = f"{article.summary}\n{article.feed} · now in {place(article)}"
+    about = f"{wrapped(article.summary)}\n{article.feed} · now in {place(article)}"
     print(printable(f"\n[{progress}] {article.headline}\n{about}\n{menu}\n{HELP}"), flush=True)
     while True:
         key = typer.getchar().lower().replace("\r", "y") if sys.stdin.isatty() else sys.stdin.read(1).lower() or "q"

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-Listen = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="Where to serve. [default: 127.0.0.1:8470]")]
+Listen = Annotated[str | None, typer.Option(metavar="HOST:PORT", help="For `run`, 127.0.0.1:8470 unless set.")]
 MOST_ERRORS_SHOWN = 10
 
 

@@ -29,5 +29,5 @@ def _in_words(opinion: "Opinion") -> str:
     for each in opinion.examples:
         said = "belongs" if each.belongs else "does not belong"
         lines.append(f"  {each.similarity:.0%} like {each.id}, “{each.title}”, which you said {said}")
-    lines += [f"  {each.member}: {each.score:.0%}, with {each.share:.0%} of the say" for each in opinion.members]
+    lines += [f"  From {each.member}: {each.score:.0%}, with {each.share:.0%} of the say" for each in opinion.members]
     return "\n".join(lines)
