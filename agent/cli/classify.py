@@ -105,7 +105,7 @@ def _categories(call: Call, given: Sequence[str], taught: "Sequence[Record]") ->
         raise InvalidInput("No example has a label. Name the categories with --category.")
     if len(found) > MAX_CATEGORIES:
         raise InvalidInput(f"There are {len(found):,} categories, and the most is {MAX_CATEGORIES}.")
-    placed = label_marks([[label] for label in labels], [each.name for each in found.values()]).any(axis=1)
+    placed = label_marks([[label] for label in labels], [each.name for each in found.values()]).sum(axis=1)
     if others := [label for label, has_place in zip(labels, placed, strict=True) if not has_place]:
         call.note(f"These labels are not among the categories, and count as none of them: {', '.join(others[:20])}.")
     return list(found.values())

@@ -5,7 +5,7 @@ import numpy as np
 from classifiers.sorter.curves import chance
 from classifiers.sorter.lessons import Lessons
 
-_EVERYWHERE, _BROAD, _LOCAL, _ONE_OFF = 0.5, 4.0, 5.0, 1.0  # the kernel's parts, in squared log-odds
+_EVERYWHERE, _BROAD, _LOCAL, _ONE_OFF = 0.5, 6.0, 5.0, 1.0  # the kernel's parts, in squared log-odds
 _YES_WEIGHT = 2.0  # readers see what is misfiled more often than what is missed
 _FARTHEST = 12.0
 _STEPS = 8

@@ -7,15 +7,19 @@ from classifiers.sorter.sections import Sections
 from classifiers.sorter.space import Space
 from classifiers.sorter.window import Window
 
+_BACKGROUND, _BEST = 0.035, 0.01  # the shares of the window that set the two ends of the scale
+
+# Places on, and moves along, that scale from 0 to 1.
 _CUT = 0.42
-_BACKGROUND, _BEST = 0.035, 0.01
-_SHARPNESS = 22.0
-_SIZE_PULL, _SMALL = 0.074, 8.9
+_BY_WORDS = 0.12  # by words, a typical member is further from the best matches
+_SIZE_PULL, _SMALL, _LARGE = 0.082, 8.9, 0.21  # a category counts as at least so many articles, at most this share
 _NEIGHBOUR_PULL = 0.21
+_EASING, _EASED_FROM = 0.38, 0.58  # for the share of the news that the categories cover
+_ASTRAY, _OUTDONE = 7.0, 0.09  # for a section's lead in cosine
+
+_TAKEN, _RELATED = 0.01, 0.07  # the lead at which a section has taken a category over; more for a related one
+_SHARPNESS = 22.0
 _PASSES = 4
-_BY_WORDS = 0.12
-_CLOSED, _FROM = 0.33, 0.58
-_OUTDONE, _ASTRAY, _TAKEN = 0.1, 7.0, 0.025
 
 
 class Cut:
@@ -32,7 +36,7 @@ class Cut:
     def astray(self, members: np.ndarray) -> np.ndarray:
         """Whether each category's `members`, taken together, are better described by a broad section."""
         members = members / (members.sum(axis=0) + 1e-6)
-        by_section = self._sections.best(members.T @ self._to_sections).diagonal()
+        by_section = self._sections.best(members.T @ self._to_sections, _RELATED).diagonal()
         return by_section - (members * self._window.reading.closeness).sum(axis=0) > _TAKEN
 
     def odds(self, scores: np.ndarray, common: np.ndarray, stricter: float) -> np.ndarray:
@@ -47,10 +51,12 @@ class Cut:
         for _ in range(_PASSES):
             shares = self.shares(_SHARPNESS * (margins - stricter))
             near = self._window.around(shares)
-            by_size = np.log(10 * (shares.mean(axis=0) + 0.003 + _SMALL / size))
+            by_size = np.log(10 * (np.minimum(shares.mean(axis=0), _LARGE) + 0.003 + _SMALL / size))
             by_neighbours = near - np.maximum(1 - near @ self._contest, 0)
             covered = np.minimum(shares.sum(axis=1), 1).mean() if stricter else 0
-            margins = plain + _SIZE_PULL * by_size + _NEIGHBOUR_PULL * by_neighbours + _CLOSED * max(0, covered - _FROM)
+            margins = (
+                plain + _SIZE_PULL * by_size + _NEIGHBOUR_PULL * by_neighbours + _EASING * max(0, covered - _EASED_FROM)
+            )
         return self.SLOPE * margins
 
     def _allowance(self, space: Space) -> np.ndarray:

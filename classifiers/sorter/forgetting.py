@@ -52,8 +52,8 @@ class Changes:
 
 def _turns(stream: Reading, taught: Reading, lessons: Lessons) -> Iterator[_Turn]:
     named, sample = stream.present, slice(None, None, len(stream.points) // _SAMPLE + 1)
-    for span in 2 ** np.arange(4, max(4, (len(lessons) - 1).bit_length()) + 1):
-        split = max(0, len(lessons) - span)
+    for power in range(4, max(4, (len(lessons) - 1).bit_length()) + 1):
+        split = max(0, len(lessons) - 2**power)
         before, run = lessons.yes[:split].astype(np.float32), lessons[split:]
         shares = 1 / (before.sum(axis=0) + _NAME_WORTH)
         prototypes, by_name = 2 * taught.points[:split].T @ before * shares, named * _NAME_WORTH * shares

@@ -58,7 +58,7 @@ class Model:
     def vote(self, documents: Documents, everyone: bool = False) -> Vote:
         """Ask the members that have a say or, to keep their record, `everyone`."""
         reading, pool = self.names.read(documents, self.space), self.pool
-        others = self.panel.odds(documents, self.space, pool.weights[1:].any(axis=1) | everyone)
+        others = self.panel.odds(documents, self.space, (pool.weights[1:].sum(axis=1) > 0) | everyone)
         members = np.concatenate([self.stream.odds(reading)[None], others])
         cosines, neighbours = nearest(reading.points, self.points, min(_NEIGHBOURS, len(self.points)))
         votes, say = members - pool.offsets[:, None], pool.say(cosines, neighbours, self.record)

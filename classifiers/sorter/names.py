@@ -47,12 +47,12 @@ class Reading:
 
     @property
     def present(self) -> np.ndarray:
-        """Whether at least one article in a hundred is plainly about each name. A small batch has weaker bests."""
+        """Whether about one article in a hundred is plainly about each name. A small batch has weaker bests."""
         size, ranked = len(self.points), np.sort(self.likeness, axis=0)
         if size < SMALLEST_STREAM:
             return np.zeros(self.likeness.shape[1], bool)
         smallness = max(0, np.log(1000 / size))
-        enough = ranked[-max(3, round(size / 100))] > _PRESENT - _PRESENT_SMALL * smallness
+        enough = ranked[-2 - size // 110] > _PRESENT - _PRESENT_SMALL * smallness
         return enough & (ranked[-1] > RARE_CUT - _BEST_SMALL * smallness)
 
 

@@ -27,6 +27,7 @@ class Panel:
 
     def __init__(self, recipe: Recipe, family: Family) -> None:
         self.names = (recipe.combiner,) if recipe.combiner else tuple(dict.fromkeys(recipe.members or DEFAULT_MEMBERS))
+        self.published = bool(recipe.combiner)
         self.seats: list[Seat] = []
         self.taught = np.zeros(len(family.rivals), bool)  # the categories that the batch members have seen
         self._recipe, self._family = recipe, family
@@ -42,18 +43,23 @@ class Panel:
     def fit(self, documents: Documents, space: Space, lessons: Lessons, only: np.ndarray | None = None) -> None:
         """Train the members that have enough to learn from or, to restore a saved panel, `only` those that remember."""
         marks = self._marks(lessons)
-        self.taught = lessons.yes.any(axis=0)
+        self.taught = lessons.yes.sum(axis=0) > 0
         if not marks.any():
             return
-        batch = marks.any(axis=0).sum() >= 2 and (bool(self._recipe.combiner) or marks.any(axis=1).sum() >= BATCH_FROM)
-        for number, seat in enumerate(self.seated()):
+        batch = marks.any(axis=0).sum() >= 2 and (self.published or marks.any(axis=1).sum() >= BATCH_FROM)
+        for number, seat in enumerate(self._seated()):
             if seat.incremental or (batch if only is None else only[number] and seat.remembers):
                 seat.fit(documents, space, marks)
+
+    def dismiss(self, members: np.ndarray) -> None:
+        """Free the memory of batch members that have no say. The next fit gives them another chance."""
+        for number in np.flatnonzero(members & self.trained):
+            self.seats[number] = self._seat(self.names[number])
 
     def teach(self, document: Documents, lesson: Lessons, undo: bool = False) -> None:
         """Add one example to the incremental members, or take it away."""
         if (marks := self._marks(lesson)).any():
-            for seat in self.seated():
+            for seat in self._seated():
                 seat.teach(document, marks, undo)
 
     def odds(self, documents: Documents, space: Space, asked: np.ndarray) -> np.ndarray:
@@ -90,14 +96,17 @@ class Panel:
             if foreign := [name for name in types if not name.startswith(_TRUSTED)]:
                 raise ClassifierError(f"it holds a {foreign[0]}")
             models = skops.io.loads(frozen, trusted=types)
-            for seat in self.seated():
+            for seat in self._seated():
                 seat.model = models.get(seat.name, seat.model)
 
-    def seated(self) -> "list[Seat]":
+    def _seated(self) -> "list[Seat]":
+        self.seats = self.seats or [self._seat(name) for name in self.names]
+        return self.seats
+
+    def _seat(self, name: str) -> "Seat":
         from classifiers.sorter.seats import RidgeSeat, Seat
 
-        self.seats = self.seats or [RidgeSeat() if name == RIDGE else Seat(name, self._recipe) for name in self.names]
-        return self.seats
+        return RidgeSeat() if name == RIDGE else Seat(name, self._recipe)
 
     def _marks(self, lessons: Lessons) -> np.ndarray:
         """A column for each category and one for none. An example that only rules some out marks nothing."""

@@ -7,21 +7,16 @@ import numpy as np
 
 from classifiers.sorter.merit import Merit
 
-PRIOR = {
-    "naive-bayes": 0.1,
-    "subspace": 0.1,
-    "nearest-neighbour": 0.05,
-    "tree": 0.0,
-    "mlp": 0.1,
-    "svm": 0.1,
-    "ridge": 0.1,
-}
-"""The weight that each member works up to as a category gains examples, until its record can be trusted."""
+PRIOR = {"naive-bayes": 0.1, "subspace": 0.1, "svm": 0.1, "ridge": 0.15}
+"""The weight that each member works up to as a category gains examples, until its record can be trusted.
+The others have a say only once they have earned it."""
 
-_HALF_WAY = 20.0
-_YIELD = 0.5
-_SILENT = 0.02
-_GLOBAL = 10.0
+SILENT = 0.02
+"""A member with less weight than this is not worth the time that it takes to ask."""
+
+_HALF_WAY = 20.0  # in examples of a category
+_YIELD = 0.5  # how much of what the others gain the stream member gives up
+_GLOBAL = 10.0  # a member's overall record counts as this many close neighbours
 
 
 @dataclass(frozen=True)
@@ -50,7 +45,7 @@ class Pool:
             cuts = np.minimum((on_stream[0] < 0).sum(axis=0), size - 1)
             offsets[1:] = np.take_along_axis(np.sort(on_stream[1:], axis=1), cuts[None, None], axis=1)[:, 0]
         weights += merit.trust * (merit.weights[:, None] - weights)
-        weights[1:][weights[1:].max(axis=1, initial=0) < _SILENT] = 0  # not worth the time that it takes to ask
+        weights[1:][weights[1:].max(axis=1, initial=0) < SILENT] = 0
         biases = merit.trust * (merit.biases + merit.weights @ offsets)
         return cls(*(each.astype(np.float32) for each in (weights, offsets, biases, merit.trust * merit.rivalry)))
 

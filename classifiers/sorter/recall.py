@@ -5,10 +5,10 @@ import numpy as np
 from classifiers.sorter.curves import ramp
 from classifiers.sorter.lessons import Lessons
 
-SURE = 5.0
-_NEAR, _NEAR_BY_WORDS, _NEAREST = 0.55, 0.25, 0.85
-_RAMP = 0.15
-_HALF_WAY = 300
+_SURE = 5.0  # log-odds
+_NEAR, _NEAR_BY_WORDS, _NEAREST = 0.55, 0.25, 0.85  # the cosine at which an example starts to have a say
+_RAMP = 0.15  # this much closer, it has all of it
+_HALF_WAY = 300  # in examples
 
 
 def recalled(
@@ -30,5 +30,5 @@ def recalled(
         say[rows] = (
             ramp(np.take_along_axis(cosines, best, axis=1), near, near + _RAMP) * lessons.known[example, columns]
         )
-        odds[rows] = np.where(lessons.yes[example, columns], SURE, -SURE)
+        odds[rows] = np.where(lessons.yes[example, columns], _SURE, -_SURE)
     return say, odds

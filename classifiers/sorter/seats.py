@@ -135,6 +135,6 @@ def _untrained(name: str, recipe: Recipe) -> tuple[Classifier, bool]:
         "subspace": (methods.member("subspace"), False),
         "nearest-neighbour": (NearestNeighbour(), True),
         "tree": (Reduced(PrincipalComponents(limit=16), BoostedTree()), True),
-        "mlp": (Perceptron(epochs=6, steps=150), True),
+        "mlp": (Perceptron((96, 48), epochs=6, steps=150), True),
         "svm": (SupportVectors(C=_COST), False),
     }[name]

@@ -26,11 +26,15 @@ class Sections:
         self.vectors = np.zeros((1, names.vectors.shape[1]), np.float32)
         if encode:
             self.vectors = unit(np.vstack([meanings_of(_SECTIONS, encode), _foreign(encode)]))
-        self._distinct = self.vectors @ names.vectors.T < _SAME
+        self._likeness = self.vectors @ names.vectors.T
 
-    def best(self, cosines: np.ndarray) -> np.ndarray:
-        """From cosines to each section: for each category, the best to a section that is not much the same as it."""
-        return np.column_stack([cosines[:, distinct].max(axis=1, initial=-1) for distinct in self._distinct.T])
+    def best(self, cosines: np.ndarray, handicap: float = 0) -> np.ndarray:
+        """From cosines to each section: for each category, the best to a section that is not much the same as it.
+
+        A section loses `handicap` times its own likeness to the name.
+        """
+        handicaps = np.where(self._likeness < _SAME, handicap * self._likeness, 2).astype(np.float32)
+        return np.column_stack([(cosines - own).max(axis=1) for own in handicaps.T])
 
 
 @lru_cache(4)

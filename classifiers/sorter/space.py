@@ -46,8 +46,8 @@ class Space:
     def vectors(self, documents: Documents) -> np.ndarray:
         """Unit rows, not yet centred."""
         if not self.of_words:
-            missing = documents.vectors is None
-            return np.zeros((len(documents), len(self.centre)), np.float32) if missing else documents.vectors
+            given = documents.vectors
+            return np.zeros((len(documents), len(self.centre)), np.float32) if given is None else given
         terms = documents.terms
         turn, axis = np.divmod(terms.indices, _WORD_AXES)
         values = terms.data * self.rarity[terms.indices % _RARITY_SLOTS] * (1 - 2 * (turn & 1))

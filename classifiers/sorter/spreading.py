@@ -9,17 +9,20 @@ from classifiers.sorter.names import RARE_CUT, RARE_SLOPE, SMALLEST_STREAM
 from classifiers.sorter.window import Window
 
 _ROUNDS = 7
-_CORE = 0.13
-_CORE_SHARPNESS = 4.0
-_REACH, _LAST_REACH = 0.76, 0.63
-_KEYWORD, _LITERAL = 0.32, 1.15
+_CORE, _CORE_SHARPNESS = 0.14, 4.0  # a prototype is made of the articles that pass the cut by this margin
+_REACH, _LAST_REACH = 0.76, 0.61  # of the smoothing
+
+# The weights in a score, beside 1 for the cosine to the name.
+_KEYWORD, _LITERAL = 0.3, 1.0
 _PROTOTYPE, _BROAD_GAIN = 0.52, 1.9
-_FOCUS, _BROAD_FOCUS = 2.0, 0.47
-_BROAD_SHARE = 0.15
+_EXAMPLES, _ALONE = 0.25, 0.3  # with and without a name that works
+_AGAINST = 0.15  # negative examples, beside 1 for positive ones
+
+_FOCUS, _BROAD_FOCUS, _EXAMPLE_FOCUS = 2.0, 0.62, 0.25  # see `Window.like`; a broad category needs less
+_BROAD_SHARE = 0.15  # of the stream
 _FEW = 6
-_EXAMPLES, _AGAINST, _EXAMPLE_FOCUS = 0.4, 0.4, 0.25
 _LIKE_EXAMPLES = 0.75
-_UNNAMED = -5.0
+_UNNAMED = -5.0  # the lowest log-odds that a name can give, so that a few examples can overcome them
 
 
 class Spreading:
@@ -76,7 +79,7 @@ class Spreading:
         counts = yes.sum(axis=0, dtype=np.float32)
         groups = np.zeros((len(self._window), len(named)), np.float32)
         groups[self._rows] = yes - _AGAINST * no * counts / np.maximum(no.sum(axis=0), 3)
-        return self._window.like(groups, _EXAMPLE_FOCUS) * np.where(named, _EXAMPLES * counts / (counts + 4), 1)
+        return self._window.like(groups, _EXAMPLE_FOCUS) * np.where(named, _EXAMPLES * counts / (counts + 4), _ALONE)
 
     def _shown(self) -> np.ndarray:
         """Whether one article in a hundred is nearly as like a category's examples as those are like one another."""

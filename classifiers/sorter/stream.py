@@ -8,12 +8,11 @@ import numpy as np
 from classifiers.sorter.curves import chance
 from classifiers.sorter.names import RARE_CUT, RARE_SLOPE, Reading
 
-_COMMON_SLOPE = 12.0
+_COMMON_SLOPE = 6.0
 _LIMIT = 9.0
-_RIDGE = 0.02
-_STEPS = 25
-_FOCUS, _FAR = 0.7, 0.003
-_LENIENCE = 0.12
+_RIDGE, _STEPS = 0.02, 25
+_FOCUS, _FAR = 0.7, 0.003  # how fast the care taken falls away from the cut, and what is left of it
+_LENIENCE = 0.2  # precision and recall balance best a little below even odds
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from classifiers.sorter.family import Family
 from classifiers.sorter.merit import Merit, fairness, rightness
 from classifiers.sorter.model import Model
 from classifiers.sorter.panel import Panel
-from classifiers.sorter.pool import PRIOR, Pool
+from classifiers.sorter.pool import PRIOR, SILENT, Pool
 from classifiers.sorter.recipe import Recipe
 from classifiers.sorter.stream import StreamMember
 from classifiers.sorter.survey import Survey
@@ -29,6 +29,7 @@ def train(survey: Survey, examples: Documents, family: Family, recipe: Recipe) -
         held_out = np.concatenate([survey.held_out(stream)[None], others])
         fair = fairness(held_out[0], stream.odds(survey.reading)[survey.untaught])
         merit, record = Merit.of(held_out, lessons, survey.rivals, _prior(panel), fair), rightness(held_out, lessons)
+        panel.dismiss((_prior(panel) + merit.weights * merit.trust.max() < SILENT)[1:])
     pool = _pool(survey, stream, panel, merit)
     return Model(
         family,
@@ -60,7 +61,7 @@ def outdated(model: Model, survey: Survey) -> bool:
 
 def _pool(survey: Survey, stream: StreamMember, panel: Panel, merit: Merit) -> Pool:
     counts = survey.lessons.yes.sum(axis=0)
-    if panel.names[0] not in PRIOR:
+    if panel.published:
         return Pool.handing_over(counts * panel.trained[0] * panel.taught)
     rows = survey.untaught[:: len(survey.untaught) // _SAMPLE + 1] if panel.trained.any() else survey.untaught[:0]
     others = panel.odds(survey.articles.take(rows), survey.space, panel.trained)
@@ -68,4 +69,4 @@ def _pool(survey: Survey, stream: StreamMember, panel: Panel, merit: Merit) -> P
 
 
 def _prior(panel: Panel) -> np.ndarray:
-    return np.r_[0.6, np.array([PRIOR[name] for name in panel.names]) * panel.trained]
+    return np.r_[0.6, np.array([PRIOR.get(name, 0) for name in panel.names]) * panel.trained]

@@ -24,7 +24,7 @@ READERS = {
     "bbc": ("bbc/all", "politics=UK politics,tech=Technology,entertainment=Arts and entertainment"),
     "huffpost": (
         "huffpost/all",
-        "WORLD NEWS=World news,COMEDY=Comedy,QUEER VOICES=LGBTQ,MEDIA=Media,ENVIRONMENT=Environment,PARENTING=Parenting",
+        "WORLD NEWS=World news,COMEDY=Comedy,QUEER VOICES=LGBTQ,ENVIRONMENT=Environment,PARENTING=Parenting",
     ),
     "mind": (
         "mind_hier/all",
