@@ -23,7 +23,7 @@ from tests.support.fleet import Fleet, Reader
 from tests.support.newsroom import Newsroom
 from tests.support.publisher import Publisher
 
-FEEDS, LISTED = 30, 40
+FEEDS, LISTED_SECONDS = 30, 48  # a feed lists what two polls would find
 SAMPLE_SECONDS = 10
 
 
@@ -44,7 +44,7 @@ async def soak(data_dir, texts, minutes, rate, retention_minutes):
     pace = {"min_poll_minutes": 0.3, "max_poll_minutes": 0.4, "retrain_minutes": 3}
     fleet, minute_rows = Fleet(data_dir, 1, retention_days=retention_minutes / 1440, **pace), []
     async with Publisher() as site, open_service(Settings(**fleet.settings), stop_after=True) as service:
-        newsroom = Newsroom(site, texts, FEEDS, LISTED)
+        newsroom = Newsroom(site, texts, FEEDS, round(rate * LISTED_SECONDS / FEEDS))
         readers = [await Reader.join(service, name, newsroom, fleet.url, seed) for seed, name in enumerate("ab")]
         async with fleet, asyncio.TaskGroup() as group:
             flow = [newsroom.keep_publishing(rate), *(reader.keep_reading(20) for reader in readers)]
