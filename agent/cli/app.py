@@ -38,7 +38,7 @@ COMMANDS: dict[str, list[Body]] = {
     "Run": [running.run, running.demo, running.fetch, status.status, users.link, running.worker, running.setup],
     "Read": [reading.list_, reading.search, reading.show, reading.open_, reading.read, reading.star],
     "Teach": [teaching.move, teaching.reject, teaching.like, teaching.dislike, teaching.undo, review.review, why.why],
-    "Back up": [backup.backup, backup.restore],
+    "Back up": list[Body]([backup.backup, backup.restore]),
     "Work on files, with no store": [classify.classify, rank.rank, group.group, evaluate.evaluate],
 }
 GROUPS: dict[tuple[str, str], list[Body]] = {
