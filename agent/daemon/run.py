@@ -26,10 +26,11 @@ Ready = Callable[[Service], Awaitable[None]]
 
 
 async def run(settings: Settings, web: bool, ready: Ready) -> None:
-    """Work, and serve if `web`, until SIGTERM or SIGINT. `ready` is called once all has started."""
+    """Work, and serve if `web`, until a signal says to stop. `ready` is called once all has started."""
     Recipe(settings.members, settings.reduction, settings.combiner)  # a bad setting stops us now, not at the first sort
     asked = asyncio.Event()
-    for number in signal.SIGTERM, signal.SIGINT:
+    hang_up = [] if signal.getsignal(signal.SIGHUP) is signal.SIG_IGN else [signal.SIGHUP]  # as under nohup
+    for number in signal.SIGTERM, signal.SIGINT, *hang_up:
         asyncio.get_running_loop().add_signal_handler(number, asked.set)
     trimming = asyncio.create_task(memory.keep_small())
     life, stop = asyncio.create_task(_live(settings, web, ready)), asyncio.create_task(asked.wait())

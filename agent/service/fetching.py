@@ -1,6 +1,7 @@
 """Getting work done now, for somebody who is waiting: polling every feed, and bringing sorting up to date."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -15,6 +16,7 @@ from agent.store.records import Feed
 
 Progress = Callable[[int, int], None]
 POLLS_AT_ONCE = 512
+NEWEST_AWAITED = 8000
 PAUSE_SECONDS = 0.02
 
 
@@ -67,7 +69,7 @@ async def is_behind(account: Account) -> bool:
 
 
 async def settle(account: Account, progress: Progress = _silent, thorough: bool = False) -> None:
-    """Return once the user's lists reflect every change. Unless `thorough`, feedback may reach older articles later."""
+    """Return once the user's lists reflect every change. Unless `thorough`, older articles may follow later."""
     await _settle(account.service, [account.id], thorough, progress)
 
 
@@ -122,8 +124,14 @@ async def _unsettled(service: Service, users: Sequence[int], thorough: bool) -> 
     busy = await jobs.outstanding(service.db, jobs.SORT, users)
     if thorough:
         return busy
-    states = [await profiles.load(service.db, user) for user in busy]
-    return [each.user for each in states if each.pending or each.wants("all") or each.number("begun") < each.revision]
+    enough = NEWEST_AWAITED if await service.has_workers() else math.inf  # a worker goes on with the rest
+    return [
+        each.user
+        for each in [await profiles.load(service.db, user) for user in busy]
+        if each.pending
+        or each.number("begun") < each.revision
+        or (each.wants("all") and each.number("resorted") < enough)
+    ]
 
 
 async def _help_with(service: Service, kind: str, subjects: Sequence[int] | None = None) -> bool:

@@ -64,7 +64,8 @@ class Router:
         elif not sweep.cursor or not (profile.wants("all") or profile.wants("unread") or sweep.done < Sorter.WINDOW):
             await profiles.note(self.db, profile.user, swept=profile.revision, begun=profile.revision, sweep="")
             return False
-        await profiles.note(self.db, profile.user, begun=profile.revision, sweep=orjson.dumps(astuple(sweep)).decode())
+        place = orjson.dumps(astuple(sweep)).decode()
+        await profiles.note(self.db, profile.user, begun=profile.revision, resorted=sweep.done, sweep=place)
         return True
 
     async def _file(self, profile: Profile, model: Model, ids: Sequence[int]) -> None:
