@@ -87,7 +87,7 @@ class Panel:
         return skops.io.dumps(models, compression=ZIP_DEFLATED, compresslevel=1)
 
     def thaw(self, frozen: bytes, taught: np.ndarray) -> None:
-        """Take back what `frozen` gave. Only estimators can be built from it: no other code is run."""
+        """Take back what `frozen` gave. It may name nothing outside the estimators' own packages."""
         self.frozen, self.taught = frozen, taught
         if frozen:
             import skops.io

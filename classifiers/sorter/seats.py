@@ -44,7 +44,7 @@ class Seat:
 
     @property
     def remembers(self) -> bool:
-        """Whether training is only taking note of the examples, which is cheaper to repeat than to store."""
+        """Whether its state is mostly the examples themselves, so that it is trained again instead of stored."""
         return self.incremental or isinstance(self.model, NearestNeighbour)
 
     @property

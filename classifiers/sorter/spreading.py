@@ -3,6 +3,7 @@
 import numpy as np
 
 from classifiers.sorter.corrections import Corrections
+from classifiers.sorter.curves import ramp
 from classifiers.sorter.cut import Cut
 from classifiers.sorter.lessons import Lessons
 from classifiers.sorter.names import RARE_CUT, RARE_SLOPE, SMALLEST_STREAM
@@ -20,6 +21,7 @@ _AGAINST = 0.15  # negative examples, beside 1 for positive ones
 
 _FOCUS, _BROAD_FOCUS, _EXAMPLE_FOCUS = 2.0, 0.62, 0.25  # see `Window.like`; a broad category needs less
 _BROAD_SHARE = 0.15  # of the stream
+_SCATTERED, _TOGETHER = 0.2, 0.4  # the share of a mention's neighbours that also mention the name
 _FEW = 6
 _LIKE_EXAMPLES = 0.75
 _UNNAMED = -5.0  # the lowest log-odds that a name can give, so that a few examples can overcome them
@@ -37,7 +39,7 @@ class Spreading:
         self._window, self._cut, self._rows, self._lessons = window, cut, rows, lessons
         self._corrections = Corrections(window.settled, rows, lessons) if len(rows) else None
         reading, named = window.reading, window.reading.present
-        self._mentions = reading.mentions * named
+        self._mentions, self._telling = reading.mentions * named, _telling(window)
         self._by_name = np.maximum(RARE_SLOPE * (reading.likeness - RARE_CUT), _UNNAMED)
         self._seed = reading.closeness * named + self._like_examples(named)
         self.common = named | self._shown()
@@ -45,7 +47,7 @@ class Spreading:
     def odds(self) -> np.ndarray:
         """Each article's log-odds of being in each category."""
         window, lessons = self._window, self._lessons
-        scores = window.smoothed(self._seed + _KEYWORD * self._mentions, _REACH)
+        scores = window.smoothed(self._seed + _KEYWORD * (0.4 + 0.6 * self._telling) * self._mentions, _REACH)
         for left in reversed(range(_ROUNDS if self.common.any() else 0)):
             core = self._cut.shares(_CORE_SHARPNESS * (self._judged(scores, _CORE) - _CORE * Cut.SLOPE))
             core[self._rows] = np.where(lessons.known, lessons.yes, core[self._rows])
@@ -65,7 +67,7 @@ class Spreading:
         prototypes = self._window.like(core, _FOCUS * (1 - _BROAD_FOCUS * broad))
         trust = _PROTOTYPE * (1 + _BROAD_GAIN * broad) * sizes / (sizes + _FEW)
         literal = (core * self._mentions).sum(axis=0) / (sizes + 1)  # news of coffee says "coffee"; world news does not
-        return self._seed + (_KEYWORD + _LITERAL * literal) * self._mentions + trust * prototypes
+        return self._seed + (_KEYWORD + _LITERAL * literal * self._telling) * self._mentions + trust * prototypes
 
     def _judged(self, scores: np.ndarray, stricter: float) -> np.ndarray:
         odds = self._by_name
@@ -92,3 +94,10 @@ class Spreading:
         cosines[self._rows] -= yes
         level = np.sort(cosines, axis=0)[-max(2, round(len(points) / 100))] / np.maximum(counts, 1)
         return (counts >= 2) & (level > _LIKE_EXAMPLES * np.maximum(mutual, 0))
+
+
+def _telling(window: Window) -> np.ndarray:
+    """From 0 to 1: whether the articles that have a name's words lie together. Those that say "world" do not."""
+    mentions = window.reading.mentions
+    together = (mentions * window.around(mentions)).sum(axis=0) / ((mentions**2).sum(axis=0) + 1e-6)
+    return ramp(together, _SCATTERED, _TOGETHER)

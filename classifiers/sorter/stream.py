@@ -12,7 +12,7 @@ _COMMON_SLOPE = 6.0
 _LIMIT = 9.0
 _RIDGE, _STEPS = 0.02, 25
 _FOCUS, _FAR = 0.7, 0.003  # how fast the care taken falls away from the cut, and what is left of it
-_LENIENCE = 0.2  # precision and recall balance best a little below even odds
+_LENIENCE = 0.3  # precision and recall balance best a little below even odds
 
 
 @dataclass(frozen=True)

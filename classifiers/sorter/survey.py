@@ -18,7 +18,7 @@ from classifiers.sorter.types import Category, Encode
 from classifiers.sorter.window import Window
 
 _RECENT = 1000  # examples that join the window; the cost grows with the cube of this
-_FOLDS = 3
+_FOLDS = 5
 
 
 class Survey:

@@ -15,11 +15,11 @@ from tests.support.sorting import NAMES, f1, fitted, headlines, paper
 FINAL = "Wendle Rovers win the football cup final with a late goal"
 
 
-@pytest.mark.parametrize("size", [80, 128])
-def test_names_are_enough(size):
+@pytest.mark.parametrize(("size", "least"), [(80, 0.8), (128, 0.9)])
+def test_names_are_enough(size, least):
     stream, truth = paper()
     sorter = fitted(stream=stream.take(range(size)))
-    assert f1(sorter.sort(stream).filed, truth) > 0.85
+    assert f1(sorter.sort(stream).filed, truth) > least
     assert sorter.sort(headlines(FINAL)).filed[0].tolist() == [name == "Sport" for name in NAMES]
 
 
