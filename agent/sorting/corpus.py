@@ -92,7 +92,7 @@ class Corpus:
         vectors = None
         if encoder:
             if rows := [row for row, vector in enumerate(stored) if not vector.startswith(self._tag)]:
-                encoded = await asyncio.to_thread(encoder.encode, [texts[row] for row in rows])
+                encoded = await self._encode([texts[row] for row in rows], encoder)
                 for row, packed in zip(rows, pack(encoded), strict=True):
                     stored[row] = self._tag + packed
                 signs = [bits.tobytes() for bits in index.signs(encoded)]
@@ -105,3 +105,12 @@ class Corpus:
             while len(self._cache) > CACHED_ARTICLES:
                 self._cache.popitem(last=False)
         return loaded
+
+    async def _encode(self, texts: Sequence[str], encoder: Encoder) -> np.ndarray:
+        """Syndicated copies are separate articles with one text, so recent vectors are used again."""
+        wanted = set(texts)
+        alike = Documents.join(each for _, each in self._cache.values() if each.texts[0] in wanted)
+        known = {} if alike.vectors is None else dict(zip(alike.texts, alike.vectors, strict=True))
+        if new := [text for text in texts if text not in known]:
+            known |= zip(new, await asyncio.to_thread(encoder.encode, new), strict=True)
+        return np.array([known[text] for text in texts])
