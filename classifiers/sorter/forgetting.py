@@ -12,7 +12,8 @@ from classifiers.sorter.names import SMALLEST_STREAM, Reading
 _FEWEST = 4  # examples that it takes to show a meaning
 _EVIDENCE = 3.0  # in log-odds, on top of the log of the number of places where a change could be
 _TYPICAL = 0.5  # on a scale from a category's background (0) to its best matches (1)
-_MISTAKE, _PER_UNIT = 0.3, 8.0  # how far ordinary mistakes go on that scale, and the log-odds for going further
+_MISTAKE, _PER_UNIT = 0.25, 8.0  # how far ordinary mistakes go on that scale, and the log-odds for going further
+_CAUTION = 0.35  # a broad name misses much that belongs, and wrongly dropping it costs far more than keeping it
 _NAME_WORTH = 4  # in examples
 _SAMPLE = 1000
 _NOTHING = -1
@@ -37,7 +38,7 @@ class Changes:
             _turns(stream, taught, lessons) if len(lessons) >= _FEWEST and len(stream.points) >= SMALLEST_STREAM else ()
         )
         for evidence, start, meanings in sorted(turns, key=lambda turn: (len(turn[2]), turn[0]), reverse=True):
-            if evidence > _EVIDENCE + np.log(len(lessons)) and settled.isdisjoint(meanings):
+            if evidence > _EVIDENCE + np.log(len(lessons) * max(1, count / 8) ** 2) and settled.isdisjoint(meanings):
                 settled.update(meanings)
                 starts[list(meanings)], sources[list(meanings)] = start, list(meanings.values())
         return cls(starts, sources)
@@ -78,9 +79,10 @@ def _swaps(typical: np.ndarray, run: Lessons, meant: np.ndarray) -> Iterator[_Tu
         side = run.yes[:, one].astype(int) - run.yes[:, other]
         rows = np.flatnonzero(side)
         crossed = (side * (typical[:, other] - typical[:, one]))[rows]
-        evidence, first = _best_run(_PER_UNIT * np.clip(crossed - _MISTAKE, -0.5, 0.4))
-        both_ways = min((side[rows[first:]] == 1).sum(), (side[rows[first:]] == -1).sum()) >= 2
-        if both_ways and (first < 2 * _FEWEST or crossed[:first].mean() < 0):
+        evidence, first, end = _best_stretch(crossed)
+        both_ways = min((side[rows[first:end]] == 1).sum(), (side[rows[first:end]] == -1).sum()) >= 2
+        undone = _best_stretch(-crossed[end:])[0] > 2 * _EVIDENCE
+        if both_ways and not undone and (first < 2 * _FEWEST or crossed[:first].mean() < 0):
             first -= int(np.cumprod(crossed[:first][::-1] > 0).sum())  # less plain cases just before it belong to it
             yield evidence, int(rows[first]), {one: other, other: one}
 
@@ -94,11 +96,19 @@ def _renewals(
         added = np.flatnonzero(run.yes[:, column])
         # Even the members that a sorter misses rank high in the stream, while foreign articles rank anywhere.
         ranks = np.maximum(usual[:, column].searchsorted(typical[added, column]) / len(usual), 0.2)
-        evidence, first = _best_run(-0.8 * np.log(3 * ranks**2))
+        evidence, first = _best_run(-_CAUTION * np.log(3 * ranks**2))
         after, added = added[first - 1] + 1 if first else 0, added[first:]
         removed, kept = after + np.flatnonzero(refused[after:, column]), (typical[added, column] > _TYPICAL).sum()
-        if min(len(added), len(removed)) >= _FEWEST and len(removed) >= max(4 * kept, len(added) / 5):
+        if min(len(added), len(removed)) >= _FEWEST and len(removed) >= max(4 * kept, len(added) / 3):
             yield evidence, int(min(added[0], removed[0])), column
+
+
+def _best_stretch(crossed: np.ndarray) -> tuple[float, int, int]:
+    """The stretch that best shows a swap, with its evidence. Once a swap is followed, corrections stop showing it."""
+    sums = np.append(0, np.cumsum(_PER_UNIT * np.clip(crossed - _MISTAKE, -0.3, 0.45)))
+    end = int((sums - np.minimum.accumulate(sums)).argmax())
+    first = int(sums[: end + 1].argmin())
+    return float(sums[end] - sums[first]), first, end
 
 
 def _best_run(evidence: np.ndarray) -> tuple[float, int]:
