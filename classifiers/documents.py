@@ -27,9 +27,11 @@ def document_text(title: str, text: str) -> str:
 
     >>> document_text("Rain at last", " Farmers are\\n glad. ")
     'Rain at last. Farmers are glad.'
+    >>> document_text("Rain at last", "Rain at last.")  # many feeds fill the summary with the title
+    'Rain at last'
     """
-    parts = (" ".join(part[: 2 * MAX_CHARACTERS].split()) for part in (title, text))
-    return ". ".join(filter(None, parts))[:MAX_CHARACTERS]
+    title, text = (" ".join(part[: 2 * MAX_CHARACTERS].split()) for part in (title, text))
+    return ". ".join(filter(None, [title, "" if text.rstrip(".") == title.rstrip(".") else text]))[:MAX_CHARACTERS]
 
 
 def word_columns(words: Iterable[str]) -> np.ndarray:

@@ -39,7 +39,7 @@ REFUSE_WRITES = "min-replicas-to-write"
 
 def try_lock(path: Path, patience: float = 0, mode: int = fcntl.LOCK_EX) -> BinaryIO | None:
     """Return the locked file, or None if somebody holds it. `patience` outlasts those who are only looking."""
-    file, deadline = path.open("ab"), time.monotonic() + patience
+    file, deadline = path.open("r+b"), time.monotonic() + patience  # never made here: its folder may be going
     while True:
         try:
             fcntl.flock(file, mode | fcntl.LOCK_NB)

@@ -49,6 +49,8 @@ class PrivateServer:
             self.url = f"unix://{quote(os.fsencode(reachable / keeper.SOCKET))}"
             if self.stop_after:
                 stack.callback(_stop_if_unused, reachable)
+            for name in keeper.KEEPER, keeper.SERVER:
+                (self.folder / name).touch()
             hold = stack.enter_context((self.folder / keeper.CLIENTS).open("ab"))
             fcntl.flock(hold, fcntl.LOCK_SH)
             os.utime(hold.fileno())
