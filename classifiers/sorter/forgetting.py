@@ -82,7 +82,7 @@ def _swaps(typical: np.ndarray, run: Lessons, meant: np.ndarray) -> Iterator[_Tu
         evidence, first, end = _best_stretch(crossed)
         both_ways = min((side[rows[first:end]] == 1).sum(), (side[rows[first:end]] == -1).sum()) >= 2
         undone = _best_stretch(-crossed[end:])[0] > 2 * _EVIDENCE
-        if both_ways and not undone and (first < 2 * _FEWEST or crossed[:first].mean() < 0):
+        if both_ways and not undone and (first < 2 * _FEWEST or crossed[:first].mean() < -_MISTAKE):
             first -= int(np.cumprod(crossed[:first][::-1] > 0).sum())  # less plain cases just before it belong to it
             yield evidence, int(rows[first]), {one: other, other: one}
 
