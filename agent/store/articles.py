@@ -53,7 +53,7 @@ async def expire(db: Database, before: float) -> int:
     while True:
         examined, removed = await db.run("expire", before=before, limit=AT_ONCE)
         total += removed
-        if examined < AT_ONCE:
+        if not examined:
             return total
 
 

@@ -27,7 +27,19 @@ POOL: dict[str, Any] = {"max_connections": 32, "timeout": None, "socket_timeout"
 SEGMENT_BITS, BUCKET_BITS = 11, 7  # the shape of the search index
 
 # Later files use the functions of earlier ones. Each adds entry points to the table `api`.
-SCRIPTS = ("jobs", "deliveries", "shelves", "articles", "feeds", "feedback", "profiles", "sorting", "index", "grants")
+SCRIPTS = (
+    "bulk",
+    "jobs",
+    "deliveries",
+    "shelves",
+    "articles",
+    "feeds",
+    "feedback",
+    "profiles",
+    "sorting",
+    "index",
+    "grants",
+)
 APP_SCRIPTS = ("outboxes", "streams")
 PRELUDE = f"""
 local api, call, now = {{}}, redis.call, tonumber(ARGV[2])

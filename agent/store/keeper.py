@@ -31,6 +31,7 @@ OPTIONS = {
     "appendonly": "yes",
     "appendfsync": "always",
     "save": "",
+    "busy-reply-threshold": "60000",  # clients wait for a long script, where they would fail after 5 s
     "loglevel": "warning",
 }
 # Redis exits if it cannot write. Wanting a replica that it lacks, it refuses writes instead, and still serves reads.

@@ -45,8 +45,8 @@ async def file(
     db: Database, user: int, revision: int, filings: Mapping[int, Sequence[str]], scores: Sequence[float] | None
 ) -> None:
     """Shelve articles as they were sorted at `revision`."""
-    ids, shelves = list(filings), list(filings.values())
-    await db.run("file", user=user, revision=revision, articles=ids, shelves=shelves, scores=scores)
+    ids, choices = list(map(str, filings)), list(map(",".join, filings.values()))
+    await db.run("file", user=user, revision=revision, articles=ids, choices=choices, scores=scores)
 
 
 async def load(db: Database, user: int) -> tuple[int, bytes, dict[str, Any]]:

@@ -86,7 +86,7 @@ local function refresh(article)
 end
 
 -- Returns whether the article is new to the store.
-local function add_version(feed, article, time, body, users)
+local function add_version(feed, article, time, body)
   local hash = key.article(article)
   local new = call('HSETNX', hash, 'seen', now) == 1
   if new then
@@ -98,7 +98,6 @@ local function add_version(feed, article, time, body, users)
   end
   call('HSET', hash, 'f' .. feed, body)
   call('ZADD', key.carried(feed), time, article)
-  for _, user in ipairs(users) do deliver(user, article, feed, time) end
   return new
 end
 
@@ -147,10 +146,15 @@ function api.field(a)
 end
 
 -- Returns how many articles were looked at and how many went. Kept ones are looked at again in a day.
+-- It stops early if the articles have many readers.
 function api.expire(a)
   local old, removed = call('ZRANGEBYSCORE', key.arrivals(), '-inf', a.before, 'LIMIT', 0, a.limit), 0
+  local examined, readers = 0, 0
   for _, article in ipairs(old) do
+    if readers > 10 * a.limit then break end
+    examined = examined + 1
     for _, users in ipairs({subscribers(article), keepers(article)}) do
+      readers = readers + #users
       for _, user in ipairs(users) do
         if not is_kept(user, article) then release(user, article) end
       end
@@ -161,7 +165,7 @@ function api.expire(a)
     call('ZREM', key.claimed(), abandoned)
     erase(abandoned)
   end
-  return {#old, removed}
+  return {examined, removed}
 end
 
 -- For a user who is being removed.

@@ -17,8 +17,8 @@ local function apply(a)
   revise(a.user, 'unread')
   if not is_held(a.user, a.article) then return 1 end
   keep(a.user, a.article)
-  if a.shelves then shelve(a.user, a.article, a.shelves, true) end
-  queue(a.user, a.article)
+  if a.shelves then shelve(a.user, {a.article}, {table.concat(a.shelves, ',')}, true) end
+  queue(a.user, {a.article})
   return 1
 end
 

@@ -13,7 +13,7 @@ local function subscribe(user, feed, subscription)
   if call('HSETNX', key.subscriptions(user), feed, subscription) == 0 then return 0 end
   call('SADD', key.subscribers(feed), user)
   local carried = call('ZRANGE', key.carried(feed), 0, -1, 'WITHSCORES')
-  for i = 1, #carried, 2 do deliver(user, carried[i], feed, carried[i + 1]) end
+  deliver({user}, feed, carried)
   if #carried == 0 then request('poll', feed) end
   return 1
 end
@@ -97,14 +97,16 @@ function api.polled(a)
   for field, value in pairs(a.fields) do call('HSET', key.feed(a.feed), field, value) end
   call(a.failing and 'SADD' or 'SREM', key.failing(), a.feed)
   if a.items then
-    local users = call('SMEMBERS', key.subscribers(a.feed))
+    local dated = {}
     for i, item in ipairs(a.items) do
-      if not item.new then
+      if item.new then
+        if add_version(a.feed, item.id, item.time, blob(i - 1)) then new = new + 1 end
+        push(dated, tostring(item.id), string.format('%.3f', item.time))
+      else
         edit_version(a.feed, item.id, blob(i - 1))
-      elseif add_version(a.feed, item.id, item.time, blob(i - 1), users) then
-        new = new + 1
       end
     end
+    if #dated > 0 then deliver(call('SMEMBERS', key.subscribers(a.feed)), a.feed, dated) end
     for i, place in ipairs(a.postings) do
       if call('HEXISTS', key.segments(), place[1]) == 1 then
         call('APPEND', key.postings(place[1], place[2]), blob(#a.items + i - 1))

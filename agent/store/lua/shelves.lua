@@ -37,48 +37,86 @@ local function time_and_unread(user, article, filing)
   return unread or call('ZSCORE', key.shelf(user, home), article), unread
 end
 
-local function queue(user, article)
-  call('ZADD', key.pending(user), call('HGET', key.user(user), 'revision'), article)
-  request('sort', user)
-end
-
-local function deliver(user, article, feed, time)
-  if call('HSETNX', key.held(user), article, feed) == 1 then
-    put(user, 'all', article, time, true)
-    call('HINCRBY', key.user(user), 'received', 1)
+local function queue(user, articles)
+  local revision, entries = call('HGET', key.user(user), 'revision'), {}
+  for i, held in ipairs(bulk('HMGET', key.held(user), articles)) do
+    if held then push(entries, revision, articles[i]) end
   end
-  if not call('ZSCORE', key.fresh(), article) then queue(user, article) end
+  bulk('ZADD', key.pending(user), entries)
+  if #entries > 0 then request('sort', user) end
 end
 
-local category_exists = {}
+-- Hand a feed's articles to users. `dated` has each article followed by its time.
+local function deliver(users, feed, dated)
+  local articles, prepared = {}, {}
+  for i = 1, #dated, 2 do push(articles, dated[i]) end
+  for i, waiting in ipairs(bulk('ZMSCORE', key.fresh(), articles)) do
+    if not waiting then push(prepared, articles[i]) end
+  end
+  feed = tostring(feed)
+  for _, user in ipairs(users) do
+    local holdings, entries = {}, {}
+    for i, held in ipairs(bulk('HMGET', key.held(user), articles)) do
+      if not held then
+        push(holdings, articles[i], feed)
+        push(entries, dated[2 * i], articles[i])
+      end
+    end
+    bulk('HSET', key.held(user), holdings)
+    bulk('ZADD', key.shelf(user, 'all'), entries)
+    bulk('ZADD', key.unread(user, 'all'), entries)
+    if #entries > 0 then call('HINCRBY', key.user(user), 'received', #entries / 2) end
+    if #prepared > 0 then queue(user, prepared) end
+  end
+end
 
 -- Shelves without the categories that have been removed since they were chosen.
 local function filing_of(user, shelves)
   local valid = {}
   for _, shelf in ipairs(shelves) do
-    local id = user .. ':' .. shelf
-    if category_exists[id] == nil then
-      category_exists[id] = shelf == 'muted' or call('HEXISTS', key.categories(user), shelf) == 1
-    end
-    if category_exists[id] then valid[#valid + 1] = shelf end
+    if shelf == 'muted' or call('HEXISTS', key.categories(user), shelf) == 1 then push(valid, shelf) end
   end
   return #valid > 0 and table.concat(valid, ',') or 'unsorted'
 end
 
-local function shelve(user, article, shelves, by_user)
-  local old, new = call('HGET', key.filed(user), article), filing_of(user, shelves)
-  if old ~= new then
-    local time, unread = time_and_unread(user, article, old)
-    if not time then return end
-    local leaving = {}
-    for _, shelf in ipairs(shelves_of(old)) do leaving[shelf] = true end
-    for _, shelf in ipairs(shelves_of(new)) do
-      if leaving[shelf] then leaving[shelf] = nil else put(user, shelf, article, time, unread) end
-    end
-    for shelf in pairs(leaving) do pull(user, shelf, article) end
-    call('HSET', key.filed(user), article, new)
+-- The shelves that an article joins, and those that it leaves, when its filing changes.
+local function difference(old, new)
+  local before, joined, left = set_of(shelves_of(old)), {}, {}
+  for _, shelf in ipairs(shelves_of(new)) do
+    if before[shelf] then before[shelf] = nil else push(joined, shelf) end
   end
-  if old ~= new or by_user then on_filed(user, article, old, new, by_user) end
+  for shelf in pairs(before) do push(left, shelf) end
+  return {joined, left}
+end
+
+-- File each article on the shelves of its choice, a comma-separated list.
+local function shelve(user, articles, choices, by_user)
+  local olds, unreads = bulk('HMGET', key.filed(user), articles), bulk('ZMSCORE', key.unread(user, 'all'), articles)
+  local valid, differences, filings, changed, joining, joining_unread, leaving = {}, {}, {}, {}, {}, {}, {}
+  for i, article in ipairs(articles) do
+    valid[choices[i]] = valid[choices[i]] or filing_of(user, split(choices[i]))
+    local old, new, time, unread = olds[i], valid[choices[i]], unreads[i], unreads[i]
+    if old ~= new and not time then time, unread = time_and_unread(user, article, old) end
+    if old ~= new and time then
+      local change = (old or '') .. '>' .. new
+      differences[change] = differences[change] or difference(old, new)
+      for _, shelf in ipairs(differences[change][1]) do
+        push_under(joining, shelf, time, article)
+        if unread then push_under(joining_unread, shelf, time, article) end
+      end
+      for _, shelf in ipairs(differences[change][2]) do push_under(leaving, shelf, article) end
+      push(filings, article, new)
+    end
+    if (old ~= new and time) or (old == new and by_user) then push(changed, i) end
+  end
+  for shelf, entries in pairs(joining) do bulk('ZADD', key.shelf(user, shelf), entries) end
+  for shelf, entries in pairs(joining_unread) do bulk('ZADD', key.unread(user, shelf), entries) end
+  for shelf, gone in pairs(leaving) do
+    bulk('ZREM', key.shelf(user, shelf), gone)
+    bulk('ZREM', key.unread(user, shelf), gone)
+  end
+  bulk('HSET', key.filed(user), filings)
+  for _, i in ipairs(changed) do on_filed(user, articles[i], olds[i], valid[choices[i]], by_user) end
 end
 
 local function release(user, article)

@@ -18,15 +18,17 @@ end
 
 -- Record stories, and hand the articles to their readers for sorting. Returns the last serial number.
 function api.prepared(a)
+  local by_feed = {}
   for i, article in ipairs(a.articles) do
     if call('ZREM', key.fresh(), article) == 1 and call('HEXISTS', key.article(article), 'seen') == 1 then
       if call('HSETNX', key.article(article), 'story', a.stories[i]) == 1 then
         call('ZADD', key.grouped(), call('HINCRBY', key.meta(), 'grouped', 1), article)
       end
-      for _, user in ipairs(subscribers(article)) do
-        if is_held(user, article) then queue(user, article) end
-      end
+      for _, feed in ipairs(sources(article)) do push_under(by_feed, feed, tostring(article)) end
     end
+  end
+  for feed, articles in pairs(by_feed) do
+    for _, user in ipairs(call('SMEMBERS', key.subscribers(feed))) do queue(user, articles) end
   end
   call('ZREMRANGEBYRANK', key.grouped(), 0, -a.remembered - 1)
   if call('EXISTS', key.fresh()) == 1 then request('prepare', 0) end
@@ -39,15 +41,19 @@ function api.file(a)
   if call('EXISTS', key.user(a.user)) == 0 then return end
   if (tonumber(call('HGET', key.user(a.user), 'filed_at')) or 0) > a.revision then return end
   call('HSET', key.user(a.user), 'filed_at', a.revision)
-  local pending = key.pending(a.user)
-  for i, article in ipairs(a.articles) do
-    local wanted = call('ZSCORE', pending, article)
+  local articles, choices, done, scores = {}, {}, {}, {}
+  local held = a.scores and bulk('HMGET', key.held(a.user), a.articles) or {}
+  for i, wanted in ipairs(bulk('ZMSCORE', key.pending(a.user), a.articles)) do
     if not wanted or tonumber(wanted) <= a.revision then
-      shelve(a.user, article, a.shelves[i])
-      if wanted then call('ZREM', pending, article) end
-      if a.scores and is_held(a.user, article) then call('HSET', key.best(a.user), article, a.scores[i]) end
+      push(articles, a.articles[i])
+      push(choices, a.choices[i])
+      if wanted then push(done, a.articles[i]) end
+      if held[i] then push(scores, a.articles[i], a.scores[i]) end
     end
   end
+  shelve(a.user, articles, choices)
+  bulk('ZREM', key.pending(a.user), done)
+  bulk('HSET', key.best(a.user), scores)
   if not a.scores then call('UNLINK', key.best(a.user)) end
 end
 
