@@ -21,16 +21,9 @@ class NaiveBayes(Incremental):
     def __init__(self, alpha: float = 1.0) -> None:
         self.alpha = alpha
 
-    def log_joint(self, X: Matrix) -> np.ndarray:
-        """log P(document, class), up to a constant. Unlike a probability, it does not saturate on long documents."""
-        return self._seen_joint(self._checked(X))
-
     def _proba(self, X: Matrix) -> np.ndarray:
-        return softmax(self._seen_joint(X))
-
-    def _seen_joint(self, X: Matrix) -> np.ndarray:
         tally = self.tally_
-        return self._joint(*tally.look_up(X), tally.sizes, tally.lengths + self.alpha * len(tally.terms))
+        return softmax(self._joint(*tally.look_up(X), tally.sizes, tally.lengths + self.alpha * len(tally.terms)))
 
     def _left_out(
         self, X: Matrix, cells: np.ndarray, holders: np.ndarray, worth: np.ndarray, weights: np.ndarray
