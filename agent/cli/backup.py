@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agent.cli.call import Call, counted
+from agent.cli.call import Call
+from agent.plurals import counted
 
 if TYPE_CHECKING:
     from agent.service.backup import Backup

@@ -114,10 +114,6 @@ def read_secret(prompt: str, twice: bool = False, from_stdin: bool = False) -> s
     return str(typer.prompt(prompt, hide_input=True, confirmation_prompt=twice, err=True))
 
 
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
-
-
 def ago(moment: float | None, short: bool = False) -> str:
     if moment is None:
         return "never"

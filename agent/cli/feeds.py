@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent.cli import connect
-from agent.cli.call import Call, ago, counted, read_secret
+from agent.cli.call import Call, ago, read_secret
 from agent.errors import InvalidInput
+from agent.plurals import counted
 
 if TYPE_CHECKING:
     from agent.service.context import Account

@@ -5,10 +5,11 @@ from typing import Annotated
 import typer
 
 from agent.cli import connect
-from agent.cli.call import Call, counted
+from agent.cli.call import Call
 from agent.cli.completion import category_names
 from agent.cli.listing import Limit, place, print_pages, wrapped
 from agent.errors import NewsieveError
+from agent.plurals import counted
 
 Id = Annotated[str, typer.Argument(metavar="ID", help="An article's id, as `list` shows it.")]
 _LISTS = "A category, or unsorted, top, starred or muted."

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agent.cli import connect
-from agent.cli.call import Call, counted, printable
+from agent.cli.call import Call, printable
 from agent.cli.listing import place, wrapped
 from agent.errors import InvalidInput, NewsieveError, NotFound
+from agent.plurals import counted
 
 if TYPE_CHECKING:
     from agent.service.context import Account

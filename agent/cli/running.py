@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Annotated, NoReturn
 import typer
 
 from agent.cli import connect, logs
-from agent.cli.call import Call, counted
+from agent.cli.call import Call
+from agent.plurals import counted
 
 if TYPE_CHECKING:
     from agent.service.context import Account, Service

@@ -3,7 +3,8 @@
 from typing import TYPE_CHECKING
 
 from agent.cli import connect
-from agent.cli.call import Call, ago, counted
+from agent.cli.call import Call, ago
+from agent.plurals import counted
 
 if TYPE_CHECKING:
     from agent.service.status import Status, StoreStatus

@@ -7,6 +7,7 @@ from datetime import date
 from itertools import count
 from typing import Any
 
+from agent.plurals import counted
 from agent.service.views import iso
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
@@ -41,10 +42,6 @@ def axis_top(highest: int) -> int:
     """The least round, even number that a plot's tallest column fits under."""
     tops = (step * 10**power for power in count() for step in (2, 4, 6, 8, 10))
     return next(top for top in tops if top >= highest)
-
-
-def counted(number: int, one: str, many: str = "") -> str:
-    return f"{number:,} {one if number == 1 else many or one + 's'}"
 
 
 def size(length: int) -> str:

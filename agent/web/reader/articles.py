@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from aiohttp import web
 
+from agent.plurals import counted
 from agent.service import insight, overview, reading
 from agent.web.forms import Form
 from agent.web.guard import signed_in
@@ -11,7 +12,6 @@ from agent.web.reader.content import content
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.reader.outcome import outcome
-from agent.web.wording import counted
 
 routes = web.RouteTableDef()
 

@@ -8,6 +8,7 @@ from urllib.parse import urlencode
 from aiohttp import web
 
 from agent.errors import InvalidInput, NewsieveError, StoreError
+from agent.plurals import counted
 from agent.service import overview, reading, search, subscriptions, users
 from agent.service.views import Page
 from agent.store.records import ALL, MUTED, STARRED, TOP
@@ -16,7 +17,6 @@ from agent.web.forms import Form
 from agent.web.guard import signed_in
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
-from agent.web.wording import counted
 
 routes = web.RouteTableDef()
 

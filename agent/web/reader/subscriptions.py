@@ -3,6 +3,7 @@
 from aiohttp import web
 
 from agent.errors import InvalidInput
+from agent.plurals import counted
 from agent.service import overview, subscriptions
 from agent.service.subscriptions import Imported, Options
 from agent.service.views import Feed, shorten
@@ -11,7 +12,6 @@ from agent.web.guard import signed_in
 from agent.web.reader.frame import Frame, framed, posted
 from agent.web.reader.navigation import go
 from agent.web.reader.start import area
-from agent.web.wording import counted
 
 routes = web.RouteTableDef()
 
