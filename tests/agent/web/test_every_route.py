@@ -18,6 +18,10 @@ APP_SIGN_IN = {"/accounts/ClientLogin", "/api/greader.php/accounts/ClientLogin"}
 CHOICES = {"mark": "read", "star": "star", "lesson": "wrong", "opinion": "like", "version": "0"}
 
 
+def filled(pattern, value):
+    return re.sub(r"{(\w+)}", lambda found: CHOICES.get(found[1], value), pattern)
+
+
 @dataclass
 class Victim:
     account: object
@@ -31,7 +35,7 @@ class Victim:
         """The pattern filled in with each of the victim's ids and names in turn."""
         values = [self.article, self.feed, self.category, self.rule, self.token, "Hobby", "all"]
         values += [f"feed/{self.category}", f"user/{self.account.id}/state/com.google/reading-list"]
-        return sorted({re.sub(r"{(\w+)}", lambda m, v=value: CHOICES.get(m[1], v), pattern) for value in values})
+        return sorted({filled(pattern, value) for value in values})
 
     @property
     def fields(self):
@@ -76,7 +80,7 @@ async def test_nothing_answers_without_credentials(service, victim, stranger):
     forged = {"Accept": "*/*", "Authorization": "Bearer 00", "X-Forwarded-For": "127.0.0.1", "X-Remote-User": "me"}
     for method, pattern, kind in routes:
         for headers in ({}, forged) if pattern not in OPEN else ():
-            address = next(each for each in victim.addresses(pattern) if "{" not in pattern or victim.article in each)
+            address = filled(pattern, victim.article)
             response, text = await send(stranger, method, address, params=victim.fields, headers=headers)
             if kind == "signed_in" and not headers:
                 assert (response.status, response.headers["Location"][:8]) == (303, "/sign-in"), (method, pattern)
@@ -128,7 +132,7 @@ async def test_every_browser_form_needs_its_token(service, victim, visitor):
     attempts = [({}, {}), ({"csrf": "0" * 32}, {}), ({"csrf": csrf}, {"Sec-Fetch-Site": "cross-site"})]
     for method, pattern, kind in table(service):
         for fields, headers in attempts if (method, kind) == ("POST", "signed_in") else ():
-            address = next(each for each in victim.addresses(pattern) if "{" not in pattern or victim.article in each)
+            address = filled(pattern, victim.article)
             response, _ = await send(visitor, method, address, data=victim.fields | fields, headers=headers)
             assert response.status == 403, pattern
     assert await victim.everything() == before
