@@ -47,11 +47,10 @@ async def classify(account: Account, texts: Sequence[Text]) -> list[Classified]:
     if not decisions:
         raise Conflict("You have no categories to sort into. Add one first.")
     tree, results = Tree(profile.categories), []
-    for (key, _, _), row, filed in zip(texts, decisions.scores.tolist(), decisions.filed.tolist(), strict=True):
-        scores = dict(zip(profile.categories, row, strict=True))
-        chosen = sorted((each for each, yes in zip(scores, filed, strict=True) if yes), key=lambda each: -scores[each])
-        names = tree.names(tree.place([each.id for each in chosen]))
-        results.append(Classified(key, names, {each.name: round(score, 6) for each, score in scores.items()}))
+    for (key, _, _), row, columns in zip(texts, decisions.scores.tolist(), decisions.best_first(), strict=True):
+        names = tree.names(tree.place([profile.categories[column].id for column in columns]))
+        scores = {each.name: round(score, 6) for each, score in zip(profile.categories, row, strict=True)}
+        results.append(Classified(key, names, scores))
     return results
 
 

@@ -83,11 +83,8 @@ def _decide(
     if documents:
         present = list(map(int, documents.ids))
         if model.sorter:
-            decisions = model.sorter.sort(documents)
-            rows, columns = decisions.filed.nonzero()
-            best_first = (-decisions.scores[rows, columns]).argsort(kind="stable")
-            for row, column in zip(rows[best_first].tolist(), columns[best_first].tolist(), strict=True):
-                chosen[present[row]] = (*chosen.get(present[row], ()), profile.categories[column].id)
+            for article, columns in zip(present, model.sorter.sort(documents).best_first(), strict=True):
+                chosen[article] = tuple(profile.categories[column].id for column in columns)
         if model.ranker:
             ranks = dict(zip(present, model.ranker.score(documents).tolist(), strict=True))
     tree, matching = Tree(profile.categories), rule_matcher(profile.rules)

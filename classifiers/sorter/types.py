@@ -39,6 +39,19 @@ class Decisions:
     scores: np.ndarray
     filed: np.ndarray
 
+    def best_first(self) -> list[list[int]]:
+        """For each document, the columns where it is filed, from the highest score down.
+
+        >>> Decisions(np.array([[0.6, 0.1, 0.9], [0.2, 0.3, 0.4]]), np.array([[1, 0, 1], [0, 0, 0]], bool)).best_first()
+        [[2, 0], []]
+        """
+        rows, columns = self.filed.nonzero()
+        order = (-self.scores[rows, columns]).argsort(kind="stable")
+        chosen: list[list[int]] = [[] for _ in range(len(self.filed))]
+        for row, column in zip(rows[order].tolist(), columns[order].tolist(), strict=True):
+            chosen[row].append(column)
+        return chosen
+
 
 @dataclass(frozen=True)
 class Explanation:
